@@ -1,0 +1,111 @@
+// What the compiler tells the runtime and the tool about the source: read-only tables with no relocations.
+#pragma once
+
+#include <cstdint>
+
+namespace belay::abi {
+
+/// A pointer stored as a distance from itself; 0 is null.
+template <typename T>
+struct Relative {
+  std::int32_t distance;
+
+  [[nodiscard]] const T* get() const {
+    return distance == 0 ? nullptr : reinterpret_cast<const T*>(reinterpret_cast<const char*>(this) + distance);
+  }
+};
+
+struct Site;
+
+/// A function in a file, as one inlined copy or on its own.
+struct Scope {
+  Relative<char> file;       ///< As the compiler was given it.
+  Relative<char> directory;  ///< The compiler's working directory.
+  Relative<char> function;
+  Relative<Site> inlinedAt;
+  std::uint32_t disabledKinds;  ///< A `KindSet`: the checks that the file was built without.
+  std::uint32_t inSystemHeader;
+};
+
+/// An expression or a declaration.
+struct Site {
+  Relative<Scope> scope;
+  Relative<char> text;  ///< The expression or the declared name; null where there is none.
+  std::uint32_t line;
+  std::uint16_t column;       ///< Where `text` starts.
+  std::uint16_t debugColumn;  ///< The column that the line table gives to its instruction.
+};
+
+enum AccessFlag : std::uint8_t {
+  kWrite = 1,
+  kMoreFollow = 2,  ///< One check stands for several accesses, and the next `Access` is another of them.
+};
+
+/// A read or write at a fixed offset from the pointer that is checked.
+struct Access {
+  Site site;
+  std::int32_t offset;
+  std::uint32_t size : 24;
+  std::uint32_t flags : 8;
+};
+
+/// A subscript on an array member or an inner dimension.
+struct Subscript {
+  Access access;  ///< Its size is that of an element.
+  Relative<char> array;
+};
+
+/// An argument of a modelled library call.
+struct Argument {
+  Relative<char> text;
+  std::uint32_t memberSize;  ///< The size of the array member or row that it names directly, or 0.
+};
+
+inline constexpr unsigned kMaxModelArguments = 4;
+
+/// A call to a modelled library function.
+struct Call {
+  Site site;
+  std::uint32_t model;  ///< An index into `kModels`.
+  Argument arguments[kMaxModelArguments];
+};
+
+enum class Storage : std::uint8_t { Local, Parameter, Temporary, Alloca, Global, ThreadLocal, Literal };
+
+/// A local, global or literal.
+struct Variable {
+  Site declaration;
+  Relative<char> type;
+  std::uint32_t scopeEndLine;  ///< 0 where there is none.
+  std::uint64_t size;          ///< 0 where only the running program knows it.
+  Storage storage;
+};
+
+/// Each object file adds one table to the section `kSiteSection`. Tables start on 8-byte boundaries.
+/// Beside the descriptors that checks point to, a table lists the sites that the tool may look up by line and
+/// `debugColumn`, for findings that have only an instruction address: accesses, and allocator calls. The text of an
+/// allocator call is the type for `new`, and the pointer argument for `free`, `realloc` and `delete`.
+struct SiteTable {
+  std::uint32_t mark;
+  std::uint32_t bytes;  ///< With this header; a multiple of 8.
+  Relative<Relative<Site>> sites;
+  std::uint32_t siteCount;
+};
+inline constexpr std::uint32_t kSiteTableMark = 0x5173'0001;
+inline constexpr char kSiteSection[] = "belay_sites";
+
+enum class GlobalRole : std::uint32_t {
+  Block,        ///< `target` is the variable.
+  ThreadLocal,  ///< `target` is a function that returns the calling thread's instance.
+  Initialiser,  ///< `target` is a function that notes the stray pointers among the file's static initialisers.
+};
+
+/// An entry of the section `kGlobalSection`, which the linker gathers for each module.
+struct Global {
+  std::int64_t target;  ///< As a distance from this entry.
+  Relative<Variable> variable;
+  GlobalRole role;
+};
+inline constexpr char kGlobalSection[] = "belay_globals";
+
+}  // namespace belay::abi

@@ -1,0 +1,68 @@
+// The kinds of finding and the check levels that turn them on.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace belay::abi {
+
+enum class Level : std::uint8_t { Fast, Full, Strict };
+inline constexpr std::array<std::string_view, 3> kLevelNames{"fast", "full", "strict"};
+
+// KIND(identifier, name, lowest level, meaning)
+#define BELAY_KINDS(KIND)                                                                                          \
+  KIND(OutOfBounds, "out-of-bounds", Fast, "an access outside the pointer's own block, array member or row")       \
+  KIND(UseAfterFree, "use-after-free", Fast, "an access to a heap block after its release")                        \
+  KIND(UseAfterScope, "use-after-scope", Fast, "an access to a local or temporary after its scope or call ended")  \
+  KIND(NullDereference, "null-dereference", Fast, "an access or call through a null pointer")                      \
+  KIND(WildPointer, "wild-pointer", Fast, "an access or call through a pointer to no usable memory")               \
+  KIND(DoubleFree, "double-free", Fast, "a second release of a heap block")                                        \
+  KIND(InvalidFree, "invalid-free", Fast, "a release of an address that is not the start of a heap block")         \
+  KIND(AllocMismatch, "alloc-mismatch", Fast, "a release in another form, size or alignment than the allocation")  \
+  KIND(BadArgument, "bad-argument", Fast, "overlapping copies, or a null argument to a library call")              \
+  KIND(FatalSignal, "fatal-signal", Fast, "a signal that ends the program and that no other kind explains")
+
+enum class Kind : std::uint8_t {
+#define BELAY_KIND(identifier, name, level, meaning) identifier,
+  BELAY_KINDS(BELAY_KIND)
+#undef BELAY_KIND
+};
+
+struct KindInfo {
+  Kind kind;
+  std::string_view name;
+  Level level;
+  std::string_view meaning;
+};
+
+inline constexpr std::array kKinds{
+#define BELAY_KIND(identifier, name, level, meaning) KindInfo{Kind::identifier, name, Level::level, meaning},
+    BELAY_KINDS(BELAY_KIND)
+#undef BELAY_KIND
+};
+
+constexpr std::string_view nameOf(Kind kind) { return kKinds[static_cast<unsigned>(kind)].name; }
+
+constexpr std::optional<Kind> kindNamed(std::string_view name) {
+  for (const KindInfo& info : kKinds) {
+    if (info.name == name) return info.kind;
+  }
+  return std::nullopt;
+}
+
+/// One bit for each `Kind`.
+using KindSet = std::uint32_t;
+
+constexpr KindSet bitOf(Kind kind) { return KindSet{1} << static_cast<unsigned>(kind); }
+
+constexpr KindSet kindsAt(Level level) {
+  KindSet kinds = 0;
+  for (const KindInfo& info : kKinds) {
+    if (info.level <= level) kinds |= bitOf(info.kind);
+  }
+  return kinds;
+}
+
+}  // namespace belay::abi

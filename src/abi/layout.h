@@ -1,0 +1,78 @@
+// The address-space layout that checked code and the runtime share.
+//
+// Memory is cut into 64 KiB chunks. The chunk table tells how each chunk is divided into slots, and each slot has a
+// record with the exact bounds of the block in it. A heap chunk has one slot per block. A chunk of stack or globals
+// has one slot per 32-byte granule, and a block repeats its record in every granule that it covers.
+//
+// Every table reads as zero until it is written, and zero always means "nothing known, let it pass".
+#pragma once
+
+#include <cstdint>
+
+namespace belay::abi {
+
+using Address = std::uintptr_t;
+
+inline constexpr std::uint64_t KiB = 1024, MiB = 1024 * KiB, GiB = 1024 * MiB, TiB = 1024 * GiB;
+
+inline constexpr unsigned kAddressBits = 47;
+inline constexpr Address kAddressMask = (Address{1} << kAddressBits) - 1;
+
+inline constexpr unsigned kChunkShift = 16;
+inline constexpr std::uint64_t kChunkSize = std::uint64_t{1} << kChunkShift;
+inline constexpr std::uint64_t kChunkCount = std::uint64_t{1} << (kAddressBits - kChunkShift);
+
+inline constexpr unsigned kGranuleShift = 5;
+inline constexpr std::uint64_t kGranuleSize = std::uint64_t{1} << kGranuleShift;
+
+/// The room that a local or global of `size` bytes takes: whole granules, with a spare byte for its end pointer.
+constexpr std::uint64_t paddedSize(std::uint64_t size) { return (size + kGranuleSize) & ~(kGranuleSize - 1); }
+
+/// Bits of `Chunk::flags`.
+enum ChunkFlag : std::uint8_t {
+  kContested = 1,  ///< A stray pointer has had a value in here, so a value alone does not name its block.
+  kStack = 2,      ///< Locals live here. Their addresses repeat, so stored pointers to them carry a note.
+  kFramesFit = 4,  ///< The records of the next chunk follow this one's, so a frame may start here.
+};
+
+/// An entry of the chunk table: `record = firstRecord + (offset in chunk * slotScale >> 32)`.
+struct Chunk {
+  std::uint32_t slotScale;
+  std::uint8_t flags;
+  std::uint8_t runtimeFlags;  ///< Checked code does not read these.
+  std::uint64_t firstRecord;
+};
+static_assert(sizeof(Chunk) == 16);
+
+/// Records are numbered, and each has one 8-byte word in each lane: `kRecordBase + 8 * record + kLaneSize * lane`.
+enum class Lane : std::uint8_t {
+  NotEnd,    ///< `~end`: adding an access's end to it carries exactly when the access overruns. Release collapses it.
+  Start,     ///< The block's first byte.
+  Identity,  ///< In the first granule of a local or global: the address of its `Variable`.
+  Proxy,     ///< The `NotEnd` word of a stand-in record that sends every access to the runtime.
+};
+inline constexpr std::uint64_t kLaneSize = GiB;
+
+/// The `NotEnd` word of a local whose scope has ended in a frame that is still there.
+inline constexpr std::uint64_t kScopeEnded = ~std::uint64_t{0};
+
+/// Which block a pointer belongs to: a record number, plus `kStray` where the pointer's value would name another.
+/// Scaling the number by eight drops that bit, so checks need not mask it.
+enum class Provenance : std::uint64_t { Unknown = 0 };
+inline constexpr std::uint64_t kStray = std::uint64_t{1} << 63;
+
+// Both bases fit in an instruction's 32-bit displacement, and so does the `Start` lane of record 0.
+inline constexpr Address kRecordBase = 0x3fff'0000;
+inline constexpr Address kChunkTable = 0x7fff'8000;
+
+/// One byte for each 8-byte word of memory, not zero where the pointer stored there has a note.
+inline constexpr Address kNoteMap = 64 * TiB;
+inline constexpr unsigned kNoteShift = 3;
+
+/// The four bytes before the entry of every checked function that others can call.
+inline constexpr std::uint32_t kCheckedFunctionMark = 0xbe1a'c0de;
+
+/// Ends the name of every entry point, so that objects from a Belay with another ABI do not link.
+#define BELAY_ABI_SUFFIX "_v1"
+
+}  // namespace belay::abi
