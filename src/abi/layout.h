@@ -51,7 +51,7 @@ enum class Lane : std::uint8_t {
   Identity,  ///< In the first granule of a local or global: the address of its `Variable`.
   Proxy,     ///< The `NotEnd` word of a stand-in record that sends every access to the runtime.
 };
-inline constexpr std::uint64_t kLaneSize = GiB;
+inline constexpr std::uint64_t kLaneSize = 64 * MiB;
 
 /// The `NotEnd` word of a local whose scope has ended in a frame that is still there.
 inline constexpr std::uint64_t kScopeEnded = ~std::uint64_t{0};
@@ -62,7 +62,7 @@ enum class Provenance : std::uint64_t { Unknown = 0 };
 inline constexpr std::uint64_t kStray = std::uint64_t{1} << 63;
 
 // Both bases fit in an instruction's 32-bit displacement, and so does the `Start` lane of record 0.
-inline constexpr Address kRecordBase = 0x3fff'0000;
+inline constexpr Address kRecordBase = 0x7bff'0000;
 inline constexpr Address kChunkTable = 0x7fff'8000;
 
 /// One byte for each 8-byte word of memory, not zero where the pointer stored there has a note.
