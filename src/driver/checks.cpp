@@ -1,0 +1,74 @@
+#include "driver/checks.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace belay::driver {
+namespace {
+
+llvm::Expected<abi::Level> parseLevel(llvm::StringRef flag, llvm::StringRef value) {
+  const auto* found = llvm::find(abi::kLevelNames, std::string_view(value));
+  if (found != abi::kLevelNames.end()) return static_cast<abi::Level>(found - abi::kLevelNames.begin());
+  return llvm::createStringError(llvm::formatv("'{0}' is not a value of {1}; the levels are {2}", value, flag,
+                                               llvm::make_range(abi::kLevelNames.begin(), abi::kLevelNames.end())));
+}
+
+llvm::Expected<abi::KindSet> parseKinds(llvm::StringRef flag, llvm::StringRef value) {
+  llvm::SmallVector<llvm::StringRef> names;
+  value.split(names, ',');
+  abi::KindSet kinds = 0;
+  for (const llvm::StringRef name : names) {
+    const std::optional<abi::Kind> kind = abi::kindNamed(name);
+    if (!kind) {
+      const auto valid = llvm::map_range(abi::kKinds, [](const abi::KindInfo& info) { return info.name; });
+      return llvm::createStringError(
+          llvm::formatv("'{0}' is not a value of {1}; the kinds are {2}", name, flag, valid));
+    }
+    kinds |= abi::bitOf(*kind);
+  }
+  return kinds;
+}
+
+}  // namespace
+
+llvm::Expected<abi::KindSet> disabledKinds(llvm::ArrayRef<llvm::StringRef> flags) {
+  abi::Level level = abi::Level::Full;
+  abi::KindSet enabled = 0;
+  abi::KindSet disabled = 0;
+  for (const llvm::StringRef flag : flags) {
+    const auto [name, value] = flag.split('=');
+    abi::KindSet kinds = 0;
+    if (name == "--belay-checks") {
+      if (auto error = parseLevel(name, value).moveInto(level)) return error;
+    } else if (name == "--belay-enable") {
+      if (auto error = parseKinds(name, value).moveInto(kinds)) return error;
+      enabled |= kinds;
+      disabled &= ~kinds;
+    } else if (name == "--belay-disable") {
+      if (auto error = parseKinds(name, value).moveInto(kinds)) return error;
+      disabled |= kinds;
+    } else {
+      return llvm::createStringError("unknown flag '" + flag +
+                                     "'; Belay's flags are --belay-checks=LEVEL, --belay-enable=KINDS, "
+                                     "--belay-disable=KINDS and --belay-help");
+    }
+  }
+  return (abi::kindsAt(abi::Level::Strict) & ~(abi::kindsAt(level) | enabled)) | disabled;
+}
+
+void printHelp(llvm::StringRef command, llvm::raw_ostream& out) {
+  out << "Usage: " << command << " [Belay's flags] [Clang's flags and inputs]\n\n"
+      << "Compiles and links as Clang 22 does, with Belay's memory checks built in.\n\n"
+      << "  --belay-checks=fast|full|strict  the level of checking (default: full)\n"
+      << "  --belay-enable=KIND[,KIND]       add kinds to the level\n"
+      << "  --belay-disable=KIND[,KIND]      take kinds from the level\n"
+      << "  --belay-help                     print this page (--help prints Clang's)\n\n"
+      << "Kinds, with the lowest level that has each:\n";
+  for (const abi::KindInfo& info : abi::kKinds) {
+    out << llvm::formatv("  {0,-18} {1,-6} {2}\n", info.name, abi::kLevelNames[llvm::to_underlying(info.level)],
+                         info.meaning);
+  }
+}
+
+}  // namespace belay::driver

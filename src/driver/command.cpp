@@ -1,0 +1,89 @@
+#include "driver/command.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace belay::driver {
+namespace {
+
+/// The tree that holds this program in its `bin`.
+class Installation {
+ public:
+  Installation() {
+    const std::string self = llvm::sys::fs::getMainExecutable("", nullptr);
+    prefix_ = llvm::sys::path::parent_path(llvm::sys::path::parent_path(self));
+  }
+
+  [[nodiscard]] std::string includeDirectory() const { return prefix_ + "/include"; }
+  [[nodiscard]] std::string partDirectory() const { return prefix_ + "/lib/belay"; }
+
+  /// The path of a part. `check` fails afterwards if it is not there.
+  std::string part(const char* name) {
+    std::string path = partDirectory() + "/" + name;
+    if (missing_.empty() && !llvm::sys::fs::exists(path)) missing_ = path;
+    return path;
+  }
+
+  [[nodiscard]] llvm::Error check() const {
+    if (missing_.empty()) return llvm::Error::success();
+    return llvm::createStringError(llvm::Twine(missing_) +
+                                   " is missing; Belay's bin and lib directories must stay side by side");
+  }
+
+ private:
+  std::string prefix_;
+  std::string missing_;
+};
+
+std::vector<std::string> linkerWords(Link link, Installation& installation) {
+  switch (link) {
+    case Link::None: break;
+    case Link::Dynamic:
+      return {"--push-state",
+              "--no-as-needed",
+              "-Bdynamic",
+              installation.part("libbelay_rt.so"),
+              "--pop-state",
+              "-rpath",
+              installation.partDirectory()};
+    case Link::Static:
+      return {"--whole-archive", installation.part("libbelay_rt.a"), "--no-whole-archive",
+              "@" + installation.part("static.flags")};
+  }
+  return {};
+}
+
+std::vector<std::string> compilerFlags(abi::KindSet disabled, Installation& installation) {
+  // -idirafter makes a system directory as -isystem does, but cannot shadow another when the prefix is /usr.
+  return {"--start-no-unused-arguments",
+          "-fplugin=" + installation.part("libbelay_plugin.so"),
+          "-fplugin-arg-belay-disabled=" + std::to_string(disabled),
+          "-fno-omit-frame-pointer",
+          "-fno-delete-null-pointer-checks",
+          "-fno-discard-value-names",
+          "-D__BELAY__=1",
+          "-idirafter",
+          installation.includeDirectory(),
+          "--end-no-unused-arguments"};
+}
+
+}  // namespace
+
+llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invocation, abi::KindSet disabled) {
+  Installation installation;
+  std::vector<std::string> arguments;
+  // The runtime comes first, so that its allocator wins the symbol search. The joined form of -Xlinker keeps
+  // commas whole, and leaves a response file for the linker to expand.
+  for (const std::string& word : linkerWords(invocation.link, installation)) {
+    arguments.push_back("--for-linker=" + word);
+  }
+  llvm::append_range(arguments, invocation.arguments);
+  // The compiler's flags come last, so that they override the user's.
+  if (invocation.builds) llvm::append_range(arguments, compilerFlags(disabled, installation));
+  llvm::append_range(arguments, invocation.afterDashes);
+  if (auto error = installation.check()) return error;
+  return arguments;
+}
+
+}  // namespace belay::driver
