@@ -1,0 +1,41 @@
+"""lit -sv --param build=BUILD_DIR [--param levels=0,1,2,3,s] tests
+
+A file with RUN lines is a bash script. Any other is judged by its marks, as support/program.py describes.
+"""
+
+import os
+import site
+from pathlib import Path
+
+config, lit_config = globals()["config"], globals()["lit_config"]
+tests = Path(__file__).resolve().parent
+
+# lit's worker processes import the format too.
+site.addsitedir(str(tests))
+from support.lit_format import ProgramOrScript  # noqa: E402
+from support.toolchain import Toolchain, parse_levels  # noqa: E402
+
+build = Path(lit_config.params.get("build", tests.parent / "build")).resolve()
+try:
+    toolchain = Toolchain(build)
+    levels = parse_levels(lit_config.params.get("levels", "0,2"))
+except ValueError as error:
+    lit_config.fatal(str(error))
+
+config.name = "belay"
+config.test_format = ProgramOrScript(toolchain, levels)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs", "unit", "fuzz", "matrix", "support"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "tests" / "lit")
+
+temporary = build / "tests" / "tmp"
+temporary.mkdir(parents=True, exist_ok=True)
+config.environment.pop("BELAY_OPTIONS", None)
+config.environment["TMPDIR"] = str(temporary)
+config.environment["PATH"] = os.pathsep.join([str(build / "bin"), "/usr/lib/llvm-22/bin", os.environ["PATH"]])
+
+config.substitutions += [
+    ("%build", str(build)),
+    ("%exits", f"bash {tests / 'support' / 'exits.sh'}"),
+]

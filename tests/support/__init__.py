@@ -1,0 +1,1 @@
+"""What the lit suite and the matrix share: building, running and judging checked programs."""
