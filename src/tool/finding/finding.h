@@ -1,0 +1,83 @@
+// A finding as the tool's stages pass it on. docs/finding-record.md gives the meaning of each member.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "abi/kinds.h"
+#include "tool/finding/frame.h"
+
+namespace belay::tool {
+
+enum class Operation : std::uint8_t { None, Read, Write, Call, Free, Realloc, Delete, DeleteArray };
+
+enum class Reason : std::uint8_t {
+  None,
+  Unterminated,
+  Unmapped,
+  Protected,
+  Unallocated,
+  Interior,
+  Outside,
+  NotHeap,
+  Form,
+  Size,
+  Alignment,
+  Overlap,
+  Null,
+  StackOverflow,
+};
+
+enum class Storage : std::uint8_t { Heap, Local, Parameter, Temporary, Alloca, Global, ThreadLocal, Literal };
+
+struct Event {
+  std::uint64_t thread = 0;
+  Stack stack;
+};
+
+struct Block {
+  Storage storage = Storage::Heap;
+  std::optional<std::uint64_t> start;
+  std::optional<std::uint64_t> size;
+  std::string type;
+  std::string allocator;
+  std::uint64_t alignment = 0;
+  std::optional<Event> allocated;
+  std::optional<Event> freed;
+  std::optional<Frame> declared;
+  std::uint32_t scopeEndLine = 0;
+};
+
+struct Member {
+  std::string name;
+  std::uint64_t start = 0;
+  std::uint64_t size = 0;
+  std::optional<std::int64_t> index;
+  std::uint64_t count = 0;
+};
+
+struct Argument {
+  std::uint32_t number = 0;
+  std::string text;
+};
+
+struct Finding {
+  abi::Kind kind = abi::Kind::FatalSignal;
+  std::uint64_t thread = 0;
+  Operation operation = Operation::None;
+  Reason reason = Reason::None;
+  std::optional<std::uint64_t> address;
+  std::uint64_t size = 0;
+  std::uint64_t alignment = 0;
+  std::string callee;
+  std::optional<Argument> argument;
+  std::string signal;
+  Stack stack;  ///< Starts with the record's sites, where it has any.
+  std::optional<Block> block;
+  std::optional<Member> member;
+
+  [[nodiscard]] bool isRelease() const { return operation >= Operation::Free; }
+};
+
+}  // namespace belay::tool

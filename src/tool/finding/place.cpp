@@ -1,0 +1,28 @@
+#include "tool/finding/place.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/xxhash.h>
+
+namespace belay::tool {
+
+const Frame& placeOf(const Stack& stack) {
+  static const Frame kNowhere;
+  if (stack.empty()) return kNowhere;
+  const auto own = llvm::find_if(stack, [](const Frame& frame) { return frame.origin == Origin::User; });
+  return own == stack.end() ? stack.front() : *own;
+}
+
+const Frame* libraryEntryOf(const Stack& stack) {
+  const Frame* place = &placeOf(stack);
+  return stack.empty() || place == stack.data() ? nullptr : place - 1;
+}
+
+std::uint64_t fingerprintOf(const Finding& finding) {
+  const Frame& place = placeOf(finding.stack);
+  const std::string where = place.hasLine() ? llvm::formatv("{0}:{1}", place.file.normalPath(), place.line).str()
+                                            : llvm::formatv("{0}+{1}", place.module, place.offset).str();
+  return llvm::xxh3_64bits(std::string(abi::nameOf(finding.kind)) + " " + where);
+}
+
+}  // namespace belay::tool

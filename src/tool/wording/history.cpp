@@ -1,0 +1,45 @@
+#include "tool/wording/history.h"
+
+#include "tool/finding/place.h"
+#include "tool/wording/phrases.h"
+
+namespace belay::tool {
+namespace {
+
+void addEvent(std::vector<Step>& steps, const std::optional<Event>& event, std::string what, std::uint64_t thread) {
+  if (!event || event->stack.empty()) return;
+  if (event->thread != 0 && event->thread != thread) what += ", in " + threadName(event->thread);
+  steps.push_back({.what = std::move(what), .place = placeOf(event->stack), .stack = event->stack});
+}
+
+void addDeclaration(std::vector<Step>& steps, const Block& block, const Frame& declared, abi::Kind kind) {
+  const bool isVariable =
+      block.storage != Storage::Temporary && block.storage != Storage::Alloca && block.storage != Storage::Literal;
+  const std::string name = isVariable && !declared.text.empty() ? code(declared.text) : "the block";
+  steps.push_back(
+      {.what = name + (isVariable ? " is declared here" : " is made here"), .place = declared, .stack = {}});
+  if (kind != abi::Kind::UseAfterScope || block.scopeEndLine == 0) return;
+
+  Frame end = declared;
+  end.line = block.scopeEndLine;
+  end.column = 0;
+  end.text.clear();
+  std::string what = block.storage == Storage::Temporary ? "its life ends here" : "its scope ends here";
+  if (!block.start && !declared.function.empty()) what += ", and " + code(declared.function) + " has returned";
+  steps.push_back({.what = what, .place = end, .stack = {}});
+}
+
+}  // namespace
+
+std::vector<Step> historyOf(const Finding& finding) {
+  std::vector<Step> steps;
+  if (!finding.block) return steps;
+  const Block& block = *finding.block;
+  if (block.declared && block.declared->hasLine()) addDeclaration(steps, block, *block.declared, finding.kind);
+  addEvent(steps, block.allocated, "the block was allocated here", finding.thread);
+  addEvent(steps, block.freed, finding.kind == abi::Kind::DoubleFree ? "it was first freed here" : "it was freed here",
+           finding.thread);
+  return steps;
+}
+
+}  // namespace belay::tool
