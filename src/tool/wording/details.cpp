@@ -54,10 +54,10 @@ std::string positionLine(const Finding& finding, const Geometry& geometry) {
   if (begin < bounds.begin) return starts + bytes(distance(begin, bounds.begin)) + " before the start of " + whole;
   if (begin > bounds.end) return starts + bytes(distance(bounds.end, begin)) + " past the end of " + whole;
   if (begin == bounds.end && begin != bounds.begin) return starts + "right after the end of " + whole;
-  const std::string inside =
-      starts + (begin == bounds.begin ? "at the start of " : bytes(distance(bounds.begin, begin)) + " into ") + whole;
-  if (end <= bounds.end) return inside;
-  return inside + " and runs " + bytes(finding.size - distance(begin, bounds.end)) + " past its end";
+  const std::string inside = starts + bytes(distance(bounds.begin, begin)) + " into " + whole;
+  if (end <= bounds.end) return begin == bounds.begin ? "the access is at the start of " + whole : inside;
+  const std::string overrun = " runs " + bytes(finding.size - distance(begin, bounds.end)) + " past ";
+  return begin == bounds.begin ? "the access" + overrun + "the end of " + whole : inside + " and" + overrun + "its end";
 }
 
 }  // namespace

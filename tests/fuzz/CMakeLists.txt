@@ -1,0 +1,16 @@
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+
+# The report code once more, instrumented.
+get_target_property(sources belay_reports SOURCES)
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/tool/)
+list(FILTER sources EXCLUDE REGEX "/symbols/(module|symbolizer)\\.cpp$")
+add_library(fuzzed_reports STATIC ${sources})
+target_compile_options(fuzzed_reports PUBLIC -O1 -gline-tables-only -fsanitize=fuzzer-no-link ${sanitizers})
+target_link_options(fuzzed_reports PUBLIC -fsanitize=fuzzer ${sanitizers})
+target_link_libraries(fuzzed_reports PUBLIC belay_abi belay_llvm_headers LLVMSupport)
+set_target_properties(fuzzed_reports PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+foreach(name options record site_table)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE fuzzed_reports)
+endforeach()
