@@ -8,17 +8,19 @@ namespace belay::tool {
 namespace {
 
 // These reorder the text around them, so a report could seem to say something else.
-bool changesDirection(llvm::StringRef character) {
-  return (character >= "\xe2\x80\xaa" && character <= "\xe2\x80\xae") ||
-         (character >= "\xe2\x81\xa6" && character <= "\xe2\x81\xa9");
+bool changesDirection(llvm::UTF32 point) {
+  return (point >= 0x202a && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
 }
 
 }  // namespace
 
 Glyph takeGlyph(llvm::StringRef& text) {
-  const llvm::StringRef character = text.take_front(llvm::getNumBytesForUTF8(text.front()));
-  const bool legal = llvm::isLegalUTF8Sequence(character.bytes_begin(), character.bytes_end());
-  const int width = legal && !changesDirection(character) ? llvm::sys::unicode::columnWidthUTF8(character) : -1;
+  const llvm::UTF8* next = text.bytes_begin();
+  llvm::UTF32 point = 0;
+  const bool legal =
+      llvm::convertUTF8Sequence(&next, text.bytes_end(), &point, llvm::strictConversion) == llvm::conversionOK;
+  const llvm::StringRef character = text.take_front(legal ? next - text.bytes_begin() : 1);
+  const int width = legal && !changesDirection(point) ? llvm::sys::unicode::columnWidthUTF8(character) : -1;
   text = text.drop_front(width < 0 ? 1 : character.size());
   if (width >= 0) return {.shown = character.str(), .width = static_cast<std::size_t>(width)};
   return {.shown = "\\x" + llvm::toHex(character.take_front(), /*LowerCase=*/true), .width = 4};

@@ -17,8 +17,10 @@ std::string operationLine(const Finding& finding) {
     preposition = " of ";
   } else if (finding.reason == Reason::Overlap) {
     line = bytes(finding.size) + " both read and written";
+  } else if (finding.operation == Operation::None && !finding.signal.empty()) {
+    line = finding.signal;
   } else if (finding.operation == Operation::None) {
-    line = !finding.signal.empty() ? finding.signal : finding.callee.empty() ? "access" : "call";
+    line = finding.callee.empty() ? "access" : "call";
   } else if (finding.size != 0 && finding.operation != Operation::Call) {
     line += (finding.reason == Reason::Unterminated ? " of at least " : " of ") + bytes(finding.size);
   }
