@@ -1,0 +1,3 @@
+static void* kept;
+void keep(void* block) { kept = block; }
+void* give_back(void) { return kept; }

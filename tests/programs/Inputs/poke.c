@@ -1,0 +1,1 @@
+void poke(void (*store)(char*), char* at) { store(at); }
