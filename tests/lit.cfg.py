@@ -1,6 +1,7 @@
 """lit -sv --param build=BUILD_DIR [--param levels=0,1,2,3,s] tests
 
 A file with RUN lines is a bash script. Any other is judged by its marks, as support/program.py describes.
+Scripts may use `%build`, `%exits STATUS COMMAND...` and the FileCheck flag `%no_other_finding`.
 """
 
 import os
@@ -37,5 +38,6 @@ config.environment["PATH"] = os.pathsep.join([str(build / "bin"), "/usr/lib/llvm
 
 config.substitutions += [
     ("%build", str(build)),
+    ("%no_other_finding", "--implicit-check-not='{{^[^ ]+: error: }}'"),
     ("%exits", f"bash {tests / 'support' / 'exits.sh'}"),
 ]

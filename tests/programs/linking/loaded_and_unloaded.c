@@ -1,6 +1,6 @@
 // A checked library is loaded and unloaded repeatedly, and a mapping that takes its place has no stale bounds.
 // RUN: belay-cc -O2 -shared -fPIC %S/../Inputs/library.c -o %t.so
-// RUN: belay-cc -O2 %s -o %t && %exits 23 %t %t.so 2>&1 | FileCheck %s --implicit-check-not=': error: '
+// RUN: belay-cc -O2 %s -o %t && %exits 23 %t %t.so 2>&1 | FileCheck %s %no_other_finding
 // RUN: belay-cc -O2 -DMENDED %s -o %t && %t %t.so 2>&1 | diff /dev/null -
 #include <dlfcn.h>
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 // A plain library's heap blocks have bounds in checked code, and its own data raises no alarm.
 // RUN: gcc -O2 -shared -fPIC %S/../Inputs/library.c -o %t.so
-// RUN: belay-cc -O2 %s %t.so -o %t && %exits 23 %t 2>&1 | FileCheck %s --implicit-check-not=': error: '
+// RUN: belay-cc -O2 %s %t.so -o %t && %exits 23 %t 2>&1 | FileCheck %s %no_other_finding
 // RUN: belay-cc -O2 -DMENDED %s %t.so -o %t && %t 2>&1 | diff /dev/null -
 #include "../Inputs/twin.h"
 

@@ -3,7 +3,7 @@
 // RUN: belay-cc -O2 -shared -fPIC %S/../Inputs/library.c -o libchecked.so
 // RUN: for mode in "-fPIE -pie" "-fno-pie -no-pie"; do \
 // RUN:   belay-cc -O2 $mode %s -L. -lchecked -Wl,-rpath,%t -o faulty || exit 1; \
-// RUN:   %exits 23 ./faulty 2>&1 | FileCheck %s --implicit-check-not=': error: ' || exit 1; \
+// RUN:   %exits 23 ./faulty 2>&1 | FileCheck %s %no_other_finding || exit 1; \
 // RUN:   belay-cc -O2 $mode -DMENDED %s -L. -lchecked -Wl,-rpath,%t -o mended || exit 1; \
 // RUN:   ./mended 2>&1 | diff /dev/null - || exit 1; \
 // RUN: done

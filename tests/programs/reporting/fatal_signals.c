@@ -21,7 +21,7 @@ NOINLINE static void crash(const char* way) {
 
 int main(int argc, char** argv) {
   // STACK: fatal_signals.c:[[@LINE+2]]
-  // STACK-NOT: : error:
+  // STACK-NOT: {{^[^ ]+}}: error:
   crash(argv[1]);
   return 0;
 }

@@ -1,6 +1,6 @@
 // A fault that happens a million times is printed once and counted.
 // RUN: belay-cc -O2 %s -o %t
-// RUN: %exits 23 timeout 60 %t 2>&1 | FileCheck %s --implicit-check-not=': error: '
+// RUN: %exits 23 timeout 60 %t 2>&1 | FileCheck %s %no_other_finding
 // RUN: belay-cc -O2 -DMENDED %s -o %t && %t 2>&1 | diff /dev/null -
 #include "../Inputs/twin.h"
 
