@@ -39,20 +39,27 @@ struct Site {
 enum AccessFlag : std::uint8_t {
   kWrite = 1,
   kMoreFollow = 2,  ///< One check stands for several accesses, and the next `Access` is another of them.
+  kByDelete = 4,    ///< `delete` reads the object's class or the array's length.
 };
+inline constexpr unsigned kArgumentShift = 4;  ///< The flags from this bit up hold a library call's argument index.
 
 /// A read or write at a fixed offset from the pointer that is checked.
 struct Access {
   Site site;
   std::int32_t offset;
-  std::uint32_t size : 24;
-  std::uint32_t flags : 8;
+  std::uint16_t size;  ///< 0 where the check is given the size.
+  std::uint8_t model;  ///< For a library call's access, one more than the index into `kModels`.
+  std::uint8_t flags;
 };
+
+/// The accesses that one check stands for lie within this many bytes.
+inline constexpr std::int64_t kLargestGroup = 16384;
 
 /// A subscript on an array member or an inner dimension.
 struct Subscript {
-  Access access;  ///< Its size is that of an element.
+  Access access;
   Relative<char> array;
+  std::uint32_t elementSize;
 };
 
 /// An argument of a modelled library call.
@@ -79,6 +86,7 @@ struct Variable {
   std::uint32_t scopeEndLine;  ///< 0 where there is none.
   std::uint64_t size;          ///< 0 where only the running program knows it.
   Storage storage;
+  bool captured;  ///< Code that is given its address may keep a copy.
 };
 
 /// Each object file adds one table to the section `kSiteSection`. Tables start on 8-byte boundaries.

@@ -12,16 +12,16 @@ enum class Level : std::uint8_t { Fast, Full, Strict };
 inline constexpr std::array<std::string_view, 3> kLevelNames{"fast", "full", "strict"};
 
 // KIND(identifier, name, lowest level, meaning)
-#define BELAY_KINDS(KIND)                                                                                          \
-  KIND(OutOfBounds, "out-of-bounds", Fast, "an access outside the pointer's own block, array member or row")       \
-  KIND(UseAfterFree, "use-after-free", Fast, "an access to a heap block after its release")                        \
-  KIND(UseAfterScope, "use-after-scope", Fast, "an access to a local or temporary after its scope or call ended")  \
-  KIND(NullDereference, "null-dereference", Fast, "an access or call through a null pointer")                      \
-  KIND(WildPointer, "wild-pointer", Fast, "an access or call through a pointer to no usable memory")               \
-  KIND(DoubleFree, "double-free", Fast, "a second release of a heap block")                                        \
-  KIND(InvalidFree, "invalid-free", Fast, "a release of an address that is not the start of a heap block")         \
-  KIND(AllocMismatch, "alloc-mismatch", Fast, "a release in another form, size or alignment than the allocation")  \
-  KIND(BadArgument, "bad-argument", Fast, "overlapping copies, or a null argument to a library call")              \
+#define BELAY_KINDS(KIND)                                                                                         \
+  KIND(OutOfBounds, "out-of-bounds", Fast, "an access outside the pointer's own block, array member or row")      \
+  KIND(UseAfterFree, "use-after-free", Fast, "an access to a heap block after its release")                       \
+  KIND(UseAfterScope, "use-after-scope", Fast, "an access to a local or temporary after its scope or call ended") \
+  KIND(NullDereference, "null-dereference", Fast, "an access or call through a null pointer")                     \
+  KIND(WildPointer, "wild-pointer", Fast, "an access or call through a pointer to no usable memory")              \
+  KIND(DoubleFree, "double-free", Fast, "a second release of a heap block")                                       \
+  KIND(InvalidFree, "invalid-free", Fast, "a release of an address that is not the start of a heap block")        \
+  KIND(AllocMismatch, "alloc-mismatch", Fast, "a release in another form, size or alignment than the allocation") \
+  KIND(BadArgument, "bad-argument", Fast, "overlapping copies, or a null argument to a library call")             \
   KIND(FatalSignal, "fatal-signal", Fast, "a signal that ends the program and that no other kind explains")
 
 enum class Kind : std::uint8_t {

@@ -49,7 +49,10 @@ enum class Lane : std::uint8_t {
   NotEnd,    ///< `~end`: adding an access's end to it carries exactly when the access overruns. Release collapses it.
   Start,     ///< The block's first byte.
   Identity,  ///< In the first granule of a local or global: the address of its `Variable`.
-  Proxy,     ///< The `NotEnd` word of a stand-in record that sends every access to the runtime.
+  // Only the runtime knows the rest.
+  Proxy,      ///< The `NotEnd` word of a stand-in record that sends every access to the runtime.
+  StrayLow,   ///< The lowest value that a pointer to the block has had.
+  StrayHigh,  ///< The highest.
 };
 inline constexpr std::uint64_t kLaneSize = 64 * MiB;
 
@@ -58,12 +61,18 @@ inline constexpr std::uint64_t kScopeEnded = ~std::uint64_t{0};
 
 /// Which block a pointer belongs to: a record number, plus `kStray` where the pointer's value would name another.
 /// Scaling the number by eight drops that bit, so checks need not mask it.
-enum class Provenance : std::uint64_t { Unknown = 0 };
+/// Record 0 is that of all memory that no table describes.
+enum class Provenance : std::uint64_t {
+  ByValue = 0,  ///< Given to the runtime with a pointer that is no stray, it saves working out the record.
+};
 inline constexpr std::uint64_t kStray = std::uint64_t{1} << 63;
 
 // Both bases fit in an instruction's 32-bit displacement, and so does the `Start` lane of record 0.
 inline constexpr Address kRecordBase = 0x7bff'0000;
 inline constexpr Address kChunkTable = 0x7fff'8000;
+
+/// The record of the lowest chunk, which admits no access.
+inline constexpr std::uint64_t kNullRecordNumber = (82 * TiB - kRecordBase) / 8;
 
 /// One byte for each 8-byte word of memory, not zero where the pointer stored there has a note.
 inline constexpr Address kNoteMap = 64 * TiB;

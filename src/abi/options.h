@@ -15,11 +15,11 @@ namespace belay::abi {
 enum class OptionType : std::uint8_t { Flag, Number, Kinds };
 
 // OPTION(member, name, type, default, largest value, meaning)
-#define BELAY_OPTIONS(OPTION)                                                                                  \
-  OPTION(halt, "halt", Flag, 0, 1, "stop the program at its first finding")                                    \
-  OPTION(exitCode, "exit_code", Number, 23, 255, "the exit status of a run with findings that would exit 0")   \
-  OPTION(disabled, "disable", Kinds, 0, 0, "kinds of finding not to report, joined by +")                      \
-  OPTION(historyDepth, "history_depth", Number, 0, 64,                                                         \
+#define BELAY_OPTIONS(OPTION)                                                                                \
+  OPTION(halt, "halt", Flag, 0, 1, "stop the program at its first finding")                                  \
+  OPTION(exitCode, "exit_code", Number, 23, 255, "the exit status of a run with findings that would exit 0") \
+  OPTION(disabled, "disable", Kinds, 0, 0, "kinds of finding not to report, joined by +")                    \
+  OPTION(historyDepth, "history_depth", Number, 0, 64,                                                       \
          "calls kept for each allocation and release; 0 means 6, or 16 once unoptimised code is loaded")
 
 struct Options {

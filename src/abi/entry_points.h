@@ -1,0 +1,76 @@
+// The runtime's functions that checked code calls. The compiler derives its declarations from this table.
+//
+// Each does its whole job, so that unoptimised code calls it outright; optimised code calls it only when an inline
+// test fails. All preserve the general registers, and all are safe in signal handlers.
+#pragma once
+
+#include <cstdint>
+
+#include "abi/descriptors.h"
+#include "abi/layout.h"
+
+namespace belay::abi {
+
+/// How checked code will use the provenance that it asks for.
+enum LookupFlag : std::uint32_t {
+  kBothBounds = 1,     ///< Every check tests the block's start too. Otherwise a pointer below it gets a proxy.
+  kPrivateHolder = 2,  ///< Only checked code can write the location.
+};
+
+/// Marks the argument index of a pointer that the callee will fetch with `va_arg`.
+inline constexpr std::uint32_t kVariadic = 1U << 16;
+
+/// Stands for the callee when a pointer is passed to `free`, `realloc` or any form of `delete`.
+inline constexpr Address kAllocatorCallee = 1;
+
+enum FileFlag : std::uint32_t { kUnoptimised = 1 };
+
+// ENTRY(name, result, parameters...)
+#define BELAY_ENTRY_POINTS(ENTRY)                                                                                 \
+  /* Where a pointer arrives: by its value alone, from memory, as an argument, as a result. */                    \
+  ENTRY(resolve, Provenance, Address value)                                                                       \
+  ENTRY(recall, Provenance, Address value, Address location, std::uint32_t flags)                                 \
+  ENTRY(receive, Provenance, Address value, Address callee, std::uint32_t index, std::uint32_t flags)             \
+  ENTRY(collect, Provenance, Address value, Address frame, std::uint32_t flags)                                   \
+  /* Where it leaves: to memory, as an argument, as a result, as an integer. */                                   \
+  ENTRY(remember, void, Address value, Provenance provenance, Address location)                                   \
+  ENTRY(pass, void, Address value, Provenance provenance, Address callee, std::uint32_t index)                    \
+  ENTRY(yield, void, Address value, Provenance provenance, Address frame)                                         \
+  ENTRY(expose, void, Address value, Provenance provenance)                                                       \
+  /* Pointers inside bytes that are copied or passed by value. */                                                 \
+  ENTRY(copyNotes, void, Address to, Address from, std::uint64_t size)                                            \
+  ENTRY(passBytes, void, Address from, Address callee, std::uint32_t index)                                       \
+  ENTRY(receiveBytes, void, Address to, std::uint64_t size, Address callee, std::uint32_t index)                  \
+  /* A call that may leave checked code, with up to three of its pointer arguments; `site` if it is indirect. */  \
+  ENTRY(callOut, void, Address callee, const Site* site, Address first, Address second, Address third)            \
+  /* Checks. They return the address or size to go on with, or whether to make the call. */                       \
+  ENTRY(access, Address, Provenance provenance, const Access* accesses, Address base)                             \
+  ENTRY(range, std::uint64_t, Provenance provenance, const Access* access, Address start, std::uint64_t size)     \
+  ENTRY(subscript, void, Provenance provenance, const Subscript* subscript, Address element, std::int64_t index,  \
+        std::uint64_t count)                                                                                      \
+  ENTRY(libraryCall, std::uint32_t, const Call* call, Address a, Address b, Address c, Address d, Provenance ofA, \
+        Provenance ofB, Provenance ofC, Provenance ofD)                                                           \
+  /* The provenance of a variable that may have no record, good for the next check only; and of a dead local. */  \
+  ENTRY(variable, Provenance, const Variable* variable, Address start)                                            \
+  ENTRY(ended, Provenance, const Variable* variable)                                                              \
+  /* Locals. `enterFrame` returns the number of the frame's first record. */                                      \
+  ENTRY(enterFrame, Provenance, Address frame, std::uint64_t size)                                                \
+  ENTRY(beginLocal, void, Address start, std::uint64_t size, const Variable* variable)                            \
+  ENTRY(endLocal, void, Address start, std::uint64_t size)                                                        \
+  ENTRY(releaseStack, void, Address low, Address high)                                                            \
+  /* Programs and shared libraries; and each of their files that has something to add. */                         \
+  ENTRY(addModule, void, const Global* begin, const Global* end)                                                  \
+  ENTRY(removeModule, void, const Global* begin, const Global* end)                                               \
+  ENTRY(addFile, void, std::uint32_t disabledKinds, std::uint32_t flags)
+
+#define BELAY_ENTRY(name, Result, ...)                                                                      \
+  extern "C" [[gnu::visibility("default"), clang::preserve_most]] Result belay_##name(__VA_ARGS__) __asm__( \
+      "__belay_" #name BELAY_ABI_SUFFIX);
+BELAY_ENTRY_POINTS(BELAY_ENTRY)
+#undef BELAY_ENTRY
+
+/// The unwinder calls this for frames with locals that have records. It takes the five arguments of a personality
+/// routine, then the function's own routine or null, and the unwinder's `_Unwind_GetGR` and `_Unwind_GetCFA`.
+#define BELAY_PERSONALITY "__belay_personality" BELAY_ABI_SUFFIX
+
+}  // namespace belay::abi

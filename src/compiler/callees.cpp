@@ -1,0 +1,88 @@
+#include "compiler/callees.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/markers.h"
+
+namespace belay::compiler {
+
+using namespace llvm;
+
+HeapCall heapCallOf(const CallBase& call) {
+  const Function* callee = call.getCalledFunction();
+  if (callee == nullptr || callee->hasLocalLinkage()) return HeapCall::None;
+  StringRef name = callee->getName();
+  const bool isNew = name.consume_front("_Znwm") || name.consume_front("_Znam");
+  if (isNew || name.consume_front("_ZdlPv") || name.consume_front("_ZdaPv")) {
+    if (!isNew) name.consume_front("m");
+    name.consume_front("St11align_val_t");
+    name.consume_front("RKSt9nothrow_t");
+    if (!name.empty()) return HeapCall::None;  // a placement form
+    return isNew ? HeapCall::Allocate : HeapCall::Release;
+  }
+  const HeapCall kind =
+      StringSwitch<HeapCall>(name)
+          .Cases({"malloc", "calloc", "aligned_alloc", "memalign", "valloc", "pvalloc"}, HeapCall::Allocate)
+          .Cases({"strdup", "strndup", "wcsdup"}, HeapCall::Allocate)
+          .Cases({"realloc", "reallocarray"}, HeapCall::Reallocate)
+          .Case("free", HeapCall::Release)
+          .Default(HeapCall::None);
+  const bool takesPointer = call.arg_size() != 0 && call.getArgOperand(0)->getType()->isPointerTy();
+  return (kind == HeapCall::Allocate ? call.getType()->isPointerTy() : takesPointer) ? kind : HeapCall::None;
+}
+
+const abi::Model* modelOf(const CallBase& call) {
+  const Function* callee = call.getCalledFunction();
+  if (callee == nullptr || callee->isIntrinsic()) return nullptr;
+  // A program's own function of the same name is checked as any other, but a header's inline wrapper is the library.
+  if (!callee->isDeclarationForLinker() && !callee->getName().ends_with(".inline")) return nullptr;
+  const abi::Model* model = abi::modelNamed(callee->getName());
+  if (model == nullptr) return nullptr;
+  const auto has = [&call](int index, bool pointer) {
+    if (index == abi::Effect::kNone) return true;
+    if (static_cast<unsigned>(index) >= call.arg_size()) return false;
+    const Type* type = call.getArgOperand(index)->getType();
+    return pointer ? type->isPointerTy() : type->isIntegerTy();
+  };
+  const auto fits = [&](const abi::Effect& effect) {
+    return has(effect.buffer, true) && has(effect.other, true) && has(effect.count, false) && has(effect.value, false);
+  };
+  return all_of(model->effects, fits) ? model : nullptr;
+}
+
+bool onlyBorrows(const CallBase& call, unsigned argument) {
+  if (const abi::Model* model = modelOf(call)) {
+    const auto tokenises = [](const abi::Effect& effect) { return effect.action == abi::Action::ReadStringOrNull; };
+    const bool returnsCopy = call.getType()->isPointerTy() && !call.use_empty() && heapCallOf(call) == HeapCall::None;
+    return !returnsCopy && none_of(model->effects, tokenises) && model->name != "strsep";
+  }
+  const Function* callee = call.getCalledFunction();
+  if (callee == nullptr || !callee->hasFnAttribute(kLibraryAttribute)) return false;
+  return argument >= callee->arg_size() || call.doesNotCapture(argument);
+}
+
+bool isRealCall(const Instruction& instruction) {
+  return isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction) && !isMarker(instruction);
+}
+
+bool mayRelease(const Instruction& instruction) {
+  if (const auto* load = dyn_cast<LoadInst>(&instruction))
+    return load->isAtomic() && isAcquireOrStronger(load->getOrdering());
+  if (isa<FenceInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return true;
+  const auto* call = dyn_cast<CallBase>(&instruction);
+  if (call == nullptr || isMarker(*call)) return false;
+  if (const auto* intrinsic = dyn_cast<IntrinsicInst>(call)) {
+    return intrinsic->getIntrinsicID() == Intrinsic::stackrestore ||
+           intrinsic->getIntrinsicID() == Intrinsic::coro_suspend;
+  }
+  const Function* callee = call->getCalledFunction();
+  const bool isLibrary = callee != nullptr && callee->isDeclaration();
+  if (const HeapCall kind = heapCallOf(*call); kind != HeapCall::None && isLibrary) return kind != HeapCall::Allocate;
+  if (call->onlyReadsMemory() && isLibrary) return false;
+  // Library functions that may block, such as `read`, can stand between a check and another thread's release.
+  return !call->hasFnAttr(Attribute::NoFree) ||
+         !(call->hasFnAttr(Attribute::NoSync) || (isLibrary && call->hasFnAttr(Attribute::WillReturn)));
+}
+
+}  // namespace belay::compiler

@@ -1,0 +1,30 @@
+// What is known about a call from the name and attributes of its callee.
+#pragma once
+
+#include <llvm/IR/InstrTypes.h>
+
+#include "abi/models.h"
+
+namespace belay::compiler {
+
+enum class HeapCall : std::uint8_t { None, Allocate, Release, Reallocate };
+
+HeapCall heapCallOf(const llvm::CallBase& call);
+
+/// The model of the library function that is called, if the call has the arguments that the model needs.
+const abi::Model* modelOf(const llvm::CallBase& call);
+
+/// Whether a block may be released, or be seen to have been, while the instruction runs. Scope ends aside.
+bool mayRelease(const llvm::Instruction& instruction);
+
+/// Whether the callee is a library function that only uses this argument while it runs: it keeps no copy, returns
+/// none, and passes none to a callback.
+bool onlyBorrows(const llvm::CallBase& call, unsigned argument);
+
+/// Marks the declarations of the functions that LLVM knows to be the C library's, for `onlyBorrows`.
+inline constexpr llvm::StringRef kLibraryAttribute = "belay-library";
+
+/// Whether it is a call that runs some function, rather than an intrinsic or a marker.
+bool isRealCall(const llvm::Instruction& instruction);
+
+}  // namespace belay::compiler

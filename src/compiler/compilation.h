@@ -1,0 +1,39 @@
+// What the stages share while one file is compiled.
+#pragma once
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <deque>
+
+#include "abi/kinds.h"
+#include "compiler/source_facts.h"
+
+namespace belay::compiler {
+
+/// What a marker stands for in the source. Its place and its inlined calls are in its debug location.
+struct MarkedSite {
+  Excerpt expression;
+  std::uint8_t flags = 0;  ///< `abi::AccessFlag`s, and a library call's argument index.
+  const abi::Model* model = nullptr;
+  const CallFact* call = nullptr;
+  std::array<std::uint32_t, abi::kMaxModelArguments> memberSizes{};
+  llvm::StringRef array;  ///< For a subscript.
+  std::uint64_t elementSize = 0;
+};
+
+/// What a local stands for in the source.
+struct MarkedVariable {
+  VariableFact fact;
+  const llvm::DISubprogram* function = nullptr;
+};
+
+struct Compilation {
+  abi::KindSet disabledKinds = 0;
+  SourceFacts facts;
+  std::deque<MarkedSite> sites;
+  std::deque<MarkedVariable> variables;
+  llvm::DenseSet<const llvm::DISubprogram*> exemptFunctions;
+  llvm::DenseSet<const llvm::DISubprogram*> alwaysInlineFunctions;
+};
+
+}  // namespace belay::compiler

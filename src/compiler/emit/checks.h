@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compiler/emit/provenance.h"
+#include "compiler/plan/checks.h"
+
+namespace belay::compiler {
+
+/// Operands to change so that faulty writes go elsewhere.
+using Diversions = llvm::SmallVector<std::pair<llvm::Use*, llvm::Value*>>;
+
+/// Emits the planned checks. The caller removes the markers and makes the diversions, once it needs no more origins.
+Diversions emitChecks(const Emission& emission, Provenances& provenances, const CheckPlan& plan);
+
+/// How far the pointer is from `base`, the variable that it points into.
+llvm::Value* distanceFrom(Code& code, llvm::Value* base, llvm::Value* pointer);
+
+}  // namespace belay::compiler

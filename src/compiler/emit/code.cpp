@@ -1,0 +1,169 @@
+#include "compiler/emit/code.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+
+namespace belay::compiler {
+namespace {
+
+using namespace llvm;
+
+template <typename T>
+Type* typeFor(LLVMContext& context) {
+  if constexpr (std::is_void_v<T>) {
+    return Type::getVoidTy(context);
+  } else if constexpr (std::is_pointer_v<T>) {
+    return PointerType::getUnqual(context);
+  } else {
+    return Type::getIntNTy(context, 8 * sizeof(T));
+  }
+}
+
+template <typename Signature>
+struct Prototype;
+
+template <typename Result, typename... Parameters>
+struct Prototype<Result(Parameters...)> {
+  static FunctionType* in(LLVMContext& context) {
+    return FunctionType::get(typeFor<Result>(context), {typeFor<Parameters>(context)...}, false);
+  }
+};
+
+struct EntryInfo {
+  const char* symbol;
+  FunctionType* (*type)(LLVMContext&);
+};
+
+using namespace abi;
+constexpr EntryInfo kEntries[] = {
+#define BELAY_ENTRY(name, Result, ...) {"__belay_" #name BELAY_ABI_SUFFIX, Prototype<Result(__VA_ARGS__)>::in},
+    BELAY_ENTRY_POINTS(BELAY_ENTRY)
+#undef BELAY_ENTRY
+};
+
+}  // namespace
+
+CallInst* callRuntime(IRBuilderBase& builder, Entry entry, ArrayRef<Value*> arguments) {
+  const EntryInfo& info = kEntries[static_cast<unsigned>(entry)];
+  Module& module = *builder.GetInsertBlock()->getModule();
+  Function* callee = module.getFunction(info.symbol);
+  if (callee == nullptr) {
+    callee = Function::Create(info.type(module.getContext()), GlobalValue::ExternalLinkage, info.symbol, module);
+    callee->setCallingConv(CallingConv::PreserveMost);
+    callee->setDoesNotThrow();
+    callee->addFnAttr(Attribute::NonLazyBind);  // the lazy binder would clobber registers
+  }
+  SmallVector<Value*, 9> converted;
+  for (const auto [argument, type] : zip_equal(arguments, callee->getFunctionType()->params())) {
+    converted.push_back(argument->getType()->isIntegerTy() && type->isIntegerTy()
+                            ? builder.CreateZExtOrTrunc(argument, type)
+                            : builder.CreateBitOrPointerCast(argument, type));
+  }
+  CallInst* call = builder.CreateCall(callee, converted);
+  call->setCallingConv(CallingConv::PreserveMost);
+  call->setTailCallKind(CallInst::TCK_NoTail);
+  return call;
+}
+
+Value* Code::address(Value* pointer, std::int64_t offset) {
+  Value* number = CreateBitOrPointerCast(pointer, getInt64Ty());
+  return offset == 0 ? number : CreateAdd(number, getInt64(offset));
+}
+
+Value* Code::frameAddress() { return address(CreateIntrinsic(Intrinsic::frameaddress, getPtrTy(), getInt32(0))); }
+
+Value* Code::chunkField(Value* address, std::size_t offset, Type* type) {
+  // As an index of words, which takes one shift and one 32-bit mask.
+  Value* word = CreateAnd(CreateLShr(address, kChunkShift - 1), (kChunkCount - 1) * 2);
+  return CreateLoad(type, CreateGEP(getInt64Ty(), absolute(kChunkTable + offset), word));
+}
+
+Value* Code::chunkHas(Value* address, std::uint8_t flags) {
+  return CreateIsNotNull(CreateAnd(chunkField(address, offsetof(Chunk, flags), getInt8Ty()), flags));
+}
+
+Value* Code::recordAt(Value* address) {
+  Value* scale = CreateZExt(chunkField(address, offsetof(Chunk, slotScale), getInt32Ty()), getInt64Ty());
+  Value* slot = CreateLShr(CreateMul(CreateAnd(address, kChunkSize - 1), scale), 32);
+  return CreateAdd(slot, chunkField(address, offsetof(Chunk, firstRecord), getInt64Ty()));
+}
+
+Value* Code::granuleRecordAt(Value* address) {
+  Value* granule = CreateLShr(CreateAnd(address, kChunkSize - 1), kGranuleShift);
+  return CreateAdd(granule, chunkField(address, offsetof(Chunk, firstRecord), getInt64Ty()));
+}
+
+Value* Code::recordWord(Value* record, Lane lane, std::uint64_t ahead) {
+  const Address first = kRecordBase + kLaneSize * static_cast<unsigned>(lane) + 8 * ahead;
+  // Only the first two lanes are in reach of a displacement from zero.
+  if (lane <= Lane::Start && ahead == 0) return CreateGEP(getInt64Ty(), absolute(first), record);
+  return CreateConstGEP1_64(getInt8Ty(), recordWord(record, Lane::NotEnd), first - kRecordBase);
+}
+
+Value* Code::noteMarks(Value* address) {
+  return CreateGEP(getInt8Ty(), absolute(kNoteMap), CreateLShr(CreateAnd(address, kAddressMask), kNoteShift));
+}
+
+Value* Code::isBelowStart(Value* address, Value* record) {
+  return CreateICmpULT(address, CreateLoad(getInt64Ty(), recordWord(record, Lane::Start)));
+}
+
+Value* Code::isPastEnd(Value* end, Value* record) {
+  Value* notEnd = CreateLoad(getInt64Ty(), recordWord(record, Lane::NotEnd));
+  return CreateExtractValue(CreateBinaryIntrinsic(Intrinsic::uadd_with_overflow, end, notEnd), 1);
+}
+
+Value* Code::ifAny(ArrayRef<Lazy> tests, Lazy slow, Lazy fast) {
+  Fork fork{.hasValue = static_cast<bool>(fast)};
+  for (const Lazy& test : tests) {
+    Value* condition = test ? test() : nullptr;
+    if (condition != nullptr && condition != getFalse()) fork.exits.push_back(placeholder(condition));
+  }
+  Value* fastValue = fast ? fast() : getTrue();
+  if (fork.exits.empty()) return fastValue;
+  fork.slowStart = placeholder(fastValue);
+  Value* slowValue = slow();
+  fork.end = placeholder(fast ? slowValue : getTrue());
+  forks_[fork.end] = fork;
+  return fork.end;
+}
+
+void Code::split(const Fork& fork) {
+  BasicBlock* head = fork.end->getParent();
+  BasicBlock* tail = head->splitBasicBlock(fork.end);
+  BasicBlock* slow = head->splitBasicBlock(fork.slowStart);
+  head->getTerminator()->setSuccessor(0, tail);
+  slow->moveAfter(&function.back());
+  BasicBlock* fast = nullptr;
+  for (Instruction* exit : reverse(fork.exits)) {
+    BasicBlock* next = head->splitBasicBlock(exit);
+    if (fast == nullptr) fast = next;
+    head->getTerminator()->eraseFromParent();
+    SetInsertPoint(head);
+    SetCurrentDebugLocation(exit->getDebugLoc());
+    CreateCondBr(exit->getOperand(0), slow, next, MDBuilder(Context).createUnlikelyBranchWeights());
+    exit->eraseFromParent();
+  }
+  if (fork.hasValue) {
+    PHINode* result = PHINode::Create(fork.end->getType(), 2, "", tail->begin());
+    result->addIncoming(fork.slowStart->getOperand(0), fast);
+    result->addIncoming(fork.end->getOperand(0), slow);
+    fork.end->replaceAllUsesWith(result);
+  }
+  fork.slowStart->eraseFromParent();
+  fork.end->eraseFromParent();
+}
+
+void Code::finish() {
+  SmallVector<const Fork*> inOrder;
+  for (Instruction& instruction : instructions(function)) {
+    if (!isa<FreezeInst>(instruction)) continue;
+    if (const auto found = forks_.find(&instruction); found != forks_.end()) inOrder.push_back(&found->second);
+  }
+  // From the back, so that each instruction changes block once.
+  for (const Fork* fork : reverse(inOrder)) split(*fork);
+  forks_.clear();
+}
+
+}  // namespace belay::compiler

@@ -1,0 +1,284 @@
+#include "compiler/emit/descriptors.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include "compiler/objects.h"
+
+namespace belay::compiler {
+namespace {
+
+using namespace llvm;
+
+constexpr std::size_t kLongestText = 120;
+
+StringRef workingDirectory(const Module& module) {
+  const auto units = module.debug_compile_units();
+  return units.empty() ? "" : (*units.begin())->getDirectory();
+}
+
+std::string quoted(const ConstantDataSequential& literal) {
+  std::string text = "\"";
+  raw_string_ostream(text).write_escaped(literal.getAsCString().take_front(kLongestText));
+  return text + '"';
+}
+
+}  // namespace
+
+Descriptors::Descriptors(Module& module, Compilation& compilation)
+    : module_(module),
+      compilation_(compilation),
+      placeholder_(new GlobalVariable(module, Type::getInt8Ty(module.getContext()), true, GlobalValue::ExternalLinkage,
+                                      nullptr, "belay.placeholder")) {
+  append<abi::SiteTable>();
+}
+
+template <typename T>
+Descriptors::Offset Descriptors::append() {
+  const Offset offset = alignTo(bytes_.size(), alignof(T));
+  bytes_.resize(offset + sizeof(T));
+  return offset;
+}
+
+template <typename T>
+T& Descriptors::at(Offset offset) {
+  return *reinterpret_cast<T*>(bytes_.data() + offset);
+}
+
+template <typename T>
+void Descriptors::link(abi::Relative<T>& field, Offset target) {
+  if (target != 0) field.distance = static_cast<std::int32_t>(bytes_.data() + target - reinterpret_cast<char*>(&field));
+}
+
+Constant* Descriptors::addressOf(Offset offset) const {
+  LLVMContext& context = module_.getContext();
+  return ConstantExpr::getGetElementPtr(Type::getInt8Ty(context), placeholder_,
+                                        ConstantInt::get(Type::getInt64Ty(context), offset));
+}
+
+Descriptors::Offset Descriptors::string(StringRef text) {
+  if (text.empty()) return 0;
+  const auto [entry, isNew] = strings_.try_emplace(text, bytes_.size());
+  if (isNew) {
+    append_range(bytes_, text);
+    bytes_.push_back(0);
+  }
+  return entry->second;
+}
+
+/// On one line, and not too long for one.
+Descriptors::Offset Descriptors::expression(StringRef text) {
+  if (text.size() <= kLongestText && !text.contains('\n')) return string(text);
+  SmallVector<StringRef> words;
+  SplitString(text.take_front(8 * kLongestText), words);
+  std::string joined = join(words, " ");
+  if (joined.size() > kLongestText) {
+    std::size_t length = kLongestText;
+    while ((joined[length] & 0xc0) == 0x80 && length > 0) --length;  // not inside a UTF-8 sequence
+    joined.replace(length, std::string::npos, "...");
+  }
+  return string(joined);
+}
+
+Descriptors::Offset Descriptors::scope(StringRef file, StringRef directory, StringRef function, Offset inlinedAt) {
+  const bool isSystem = any_of(compilation_.facts.file(file).isSystemByPath, [file](const auto& known) {
+    return known.second && (known.first().ends_with(file) || file.ends_with(known.first()));
+  });
+  // Debug information splits an absolute path where it parts from the working directory.
+  SmallString<128> path(file);
+  if (directory != workingDirectory(module_) && !directory.empty()) sys::path::make_absolute(directory, path);
+  const Offset fileName = string(path);
+  const Offset functionName = expression(function);
+  const Offset folder = string(workingDirectory(module_));
+  Offset& offset = scopes_[{fileName, functionName, inlinedAt}];
+  if (offset != 0) return offset;
+  offset = append<abi::Scope>();
+  auto& entry = at<abi::Scope>(offset);
+  link(entry.file, fileName);
+  link(entry.directory, folder);
+  link(entry.function, functionName);
+  link(entry.inlinedAt, inlinedAt);
+  entry.disabledKinds = compilation_.disabledKinds;
+  entry.inSystemHeader = isSystem ? 1 : 0;
+  return offset;
+}
+
+Descriptors::Offset Descriptors::scope(const DIScope* source, const DILocation* inlinedAt) {
+  if (source == nullptr) return scope(module_.getSourceFileName(), "", "", 0);
+  if (const Offset known = sourceScopes_.lookup({source, inlinedAt})) return known;
+  Offset caller = inlinedAt != nullptr ? calls_.lookup(inlinedAt) : 0;
+  if (inlinedAt != nullptr && caller == 0) {
+    caller = siteOffset(inlinedAt, {});
+    calls_[inlinedAt] = caller;
+  }
+  const Offset offset = scope(source->getFilename(), source->getDirectory(),
+                              cast<DILocalScope>(source)->getSubprogram()->getName(), caller);
+  return sourceScopes_[{source, inlinedAt}] = offset;
+}
+
+Descriptors::ReadySite Descriptors::prepare(const DILocation* location, const Excerpt& excerpt) {
+  if (location == nullptr) return {scope(nullptr, nullptr), 0, 0, 0, 0};
+  Excerpt chosen = excerpt;
+  if (const Facts& facts = compilation_.facts.at(location); chosen.line == 0 && !facts.calls.empty())
+    chosen = facts.calls.back().expression;
+  if (chosen.line == 0) chosen = {"", location->getLine(), location->getColumn()};
+  return {scope(location->getScope(), location->getInlinedAt()), expression(chosen.text), chosen.line, chosen.column,
+          location->getColumn()};
+}
+
+void Descriptors::write(abi::Site& site, const ReadySite& ready) {
+  link(site.scope, ready.scope);
+  link(site.text, ready.text);
+  site.line = ready.line;
+  site.column = std::min<unsigned>(ready.column, UINT16_MAX);
+  site.debugColumn = std::min<unsigned>(ready.debugColumn, UINT16_MAX);
+  if (ready.text != 0 && ready.debugColumn != 0) listed_.push_back(reinterpret_cast<char*>(&site) - bytes_.data());
+}
+
+void Descriptors::write(abi::Access& access, const ReadySite& ready, const MarkedSite& site) {
+  write(access.site, ready);
+  access.model = site.model != nullptr ? site.model - abi::kModels.data() + 1 : 0;
+  access.flags = site.flags;
+}
+
+Descriptors::Offset Descriptors::siteOffset(const DILocation* location, const Excerpt& excerpt) {
+  const ReadySite ready = prepare(location, excerpt);
+  const Offset offset = append<abi::Site>();
+  write(at<abi::Site>(offset), ready);
+  return offset;
+}
+
+Constant* Descriptors::site(const DILocation* location, const Excerpt& excerpt) {
+  return addressOf(siteOffset(location, excerpt));
+}
+
+Constant* Descriptors::accesses(ArrayRef<AccessEntry> entries) {
+  SmallVector<ReadySite, 4> sites;
+  for (const AccessEntry& entry : entries)
+    sites.push_back(prepare(entry.marker.call().getDebugLoc(), entry.marker.site(compilation_).expression));
+  const Offset first = alignTo(bytes_.size(), alignof(abi::Access));
+  for (const auto [entry, ready] : zip_equal(entries, sites)) {
+    auto& access = at<abi::Access>(append<abi::Access>());
+    write(access, ready, entry.marker.site(compilation_));
+    access.offset = static_cast<std::int32_t>(entry.offset);
+    access.size = entry.size;
+    if (&entry != &entries.back()) access.flags |= abi::kMoreFollow;
+  }
+  return addressOf(first);
+}
+
+Constant* Descriptors::subscript(const Marker& marker) {
+  const MarkedSite& site = marker.site(compilation_);
+  const ReadySite ready = prepare(marker.call().getDebugLoc(), site.expression);
+  const Offset array = expression(site.array);
+  const Offset offset = append<abi::Subscript>();
+  auto& entry = at<abi::Subscript>(offset);
+  write(entry.access, ready, site);
+  link(entry.array, array);
+  entry.elementSize = site.elementSize;
+  return addressOf(offset);
+}
+
+Constant* Descriptors::libraryCall(const Marker& marker) {
+  const MarkedSite& site = marker.site(compilation_);
+  const ReadySite ready = prepare(marker.call().getDebugLoc(), site.expression);
+  std::array<Offset, abi::kMaxModelArguments> texts{};
+  for (unsigned index = 0; site.call != nullptr && index < texts.size(); ++index)
+    texts[index] = expression(site.call->arguments[index]);
+  const Offset offset = append<abi::Call>();
+  auto& entry = at<abi::Call>(offset);
+  write(entry.site, ready);
+  entry.model = site.model - abi::kModels.data();
+  for (unsigned index = 0; index < texts.size(); ++index) {
+    link(entry.arguments[index].text, texts[index]);
+    entry.arguments[index].memberSize = site.memberSizes[index];
+  }
+  return addressOf(offset);
+}
+
+MarkedVariable Descriptors::describeGlobal(const GlobalVariable& global) {
+  StringRef symbol = GlobalValue::dropLLVMManglingEscape(global.getName());
+  const auto& known = compilation_.facts.globalsBySymbol;
+  for (const StringRef name : {symbol, symbol.rsplit('.').first}) {  // LLVM numbers a name that is taken
+    if (const auto found = known.find(name); found != known.end()) return {found->second, nullptr};
+  }
+  VariableFact fact{.storage = global.isThreadLocal() ? abi::Storage::ThreadLocal : abi::Storage::Global};
+  std::string name = demangle(symbol);
+  if (symbol.consume_front("__const.")) {  // a local that is only read gives way to its initialiser
+    name = symbol.split('.').second.split('.').first;
+    fact.storage = abi::Storage::Local;
+  } else if (global.hasPrivateLinkage()) {
+    const auto* literal = dyn_cast<ConstantDataSequential>(global.getInitializer());
+    name = literal != nullptr && literal->isCString() ? quoted(*literal) : "";
+    fact.storage = abi::Storage::Literal;
+  }
+  fact.name.text = MDString::get(module_.getContext(), name)->getString();
+  return {fact, nullptr};
+}
+
+Constant* Descriptors::variable(const Value& variable) {
+  if (const auto* call = dyn_cast<IntrinsicInst>(&variable))
+    return this->variable(*call->getArgOperand(0));  // a thread-local
+  const auto* global = dyn_cast<GlobalVariable>(&variable);
+  Offset& offset = (global != nullptr ? globals_ : locals_)[&variable];
+  if (offset != 0) return addressOf(offset);
+
+  MarkedVariable marked;
+  if (global != nullptr) {
+    marked = describeGlobal(*global);
+  } else if (const auto* local = dyn_cast<AllocaInst>(&variable);
+             local != nullptr && local->hasMetadata(kVariableMetadata)) {
+    marked = compilation_.variables[mdconst::extract<ConstantInt>(local->getMetadata(kVariableMetadata)->getOperand(0))
+                                        ->getZExtValue()];
+  } else {
+    marked.fact.storage = abi::Storage::Temporary;
+  }
+  const VariableFact& fact = marked.fact;
+  const Offset where = fact.file.empty()
+                           ? scope(marked.function, nullptr)
+                           : scope(fact.file, "", marked.function != nullptr ? marked.function->getName() : "", 0);
+  const ReadySite ready{where, expression(fact.name.text), fact.name.line, fact.name.column, 0};
+  const Offset type = fact.type != nullptr ? expression(compilation_.facts.printType(fact.type)) : 0;
+  offset = append<abi::Variable>();
+  auto& entry = at<abi::Variable>(offset);
+  write(entry.declaration, ready);
+  link(entry.type, type);
+  entry.scopeEndLine = fact.scopeEndLine;
+  entry.size = knownSize(variable, module_.getDataLayout()).value_or(0);
+  entry.storage = fact.storage;
+  entry.captured = global != nullptr || captured_.contains(&variable);
+  return addressOf(offset);
+}
+
+void Descriptors::endFunction() {
+  locals_.clear();
+  captured_.clear();
+}
+
+void Descriptors::finish() {
+  if (bytes_.size() == sizeof(abi::SiteTable)) {
+    placeholder_->eraseFromParent();
+    return;
+  }
+  const Offset list = alignTo(bytes_.size(), alignof(abi::Relative<abi::Site>));
+  for (const Offset site : listed_) link(at<abi::Relative<abi::Site>>(append<abi::Relative<abi::Site>>()), site);
+  bytes_.resize(alignTo(bytes_.size(), 8));
+  auto& header = at<abi::SiteTable>(0);
+  header.mark = abi::kSiteTableMark;
+  header.bytes = bytes_.size();
+  header.siteCount = listed_.size();
+  if (!listed_.empty()) link(header.sites, list);
+
+  Constant* contents = ConstantDataArray::getString(module_.getContext(), {bytes_.data(), bytes_.size()}, false);
+  auto* table =
+      new GlobalVariable(module_, contents->getType(), true, GlobalValue::PrivateLinkage, contents, "belay.sites");
+  table->setSection(abi::kSiteSection);
+  table->setAlignment(Align(8));
+  placeholder_->replaceAllUsesWith(table);
+  placeholder_->eraseFromParent();
+  appendToCompilerUsed(module_, table);
+}
+
+}  // namespace belay::compiler

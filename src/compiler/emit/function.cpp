@@ -1,0 +1,188 @@
+#include "compiler/emit/function.h"
+
+#include <llvm/Analysis/CaptureTracking.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "compiler/callees.h"
+#include "compiler/emit/checks.h"
+#include "compiler/emit/frame.h"
+#include "compiler/emit/transfers.h"
+#include "compiler/mark/mark.h"
+#include "compiler/optimize/prune.h"
+#include "compiler/plan/escapes.h"
+
+namespace belay::compiler {
+namespace {
+
+using namespace llvm;
+
+/// Gives an `invoke` a block of its own to continue in, where its result can be used.
+void separateResults(Function& function) {
+  for (BasicBlock& block : function) {
+    auto* invoke = dyn_cast<InvokeInst>(block.getTerminator());
+    if (invoke == nullptr || invoke->use_empty()) continue;
+    BasicBlock* next = invoke->getNormalDest();
+    if (next->getSinglePredecessor() == nullptr) {
+      SplitKnownCriticalEdge(invoke, 0);
+    } else {
+      FoldSingleEntryPHINodes(next);
+    }
+  }
+}
+
+void gatherLocals(Function& function) {
+  BasicBlock& entry = function.getEntryBlock();
+  const auto first = entry.getFirstNonPHIOrDbgOrAlloca();
+  for (Instruction& instruction : make_early_inc_range(make_range(first, entry.end()))) {
+    const auto* local = dyn_cast<AllocaInst>(&instruction);
+    if (local != nullptr && local->isStaticAlloca()) instruction.moveBefore(first);
+  }
+}
+
+/// A struct that is passed in memory lies in the caller's frame, with no room around it; the function works on a copy.
+void copyParameters(Function& function, Compilation& compilation) {
+  for (Argument& parameter : function.args()) {
+    if (!parameter.hasByValAttr()) continue;
+    Type* type = parameter.getParamByValType();
+    if (parameter.use_empty()) continue;
+    BasicBlock& entry = function.getEntryBlock();
+    IRBuilder<> builder(&entry, entry.begin());
+    builder.SetCurrentDebugLocation({});
+    AllocaInst* copy = builder.CreateAlloca(type);
+    copy->setAlignment(std::max(parameter.getParamAlign().valueOrOne(), copy->getAlign()));
+    attachVariable(*copy, variableNamed(parameter.getName(), function.getSubprogram(), compilation), compilation);
+    parameter.replaceAllUsesWith(copy);
+    // A call that is given the copy may no longer be made a jump.
+    for (Instruction& instruction : instructions(function)) {
+      if (auto* call = dyn_cast<CallInst>(&instruction);
+          call != nullptr && call->getTailCallKind() == CallInst::TCK_Tail)
+        call->setTailCall(false);
+    }
+    builder.SetInsertPoint(entry.getFirstNonPHIOrDbgOrAlloca());
+    builder.SetCurrentDebugLocation({});
+    Value* size = builder.getInt64(function.getDataLayout().getTypeAllocSize(type));
+    builder.CreateMemCpy(copy, copy->getAlign(), &parameter, parameter.getParamAlign(), size);
+  }
+}
+
+/// Takes over the notes of the structs that were passed in memory. It must precede the copies that read them.
+void receiveParameters(Code& code, Transfers& transfers) {
+  erase_if(transfers.copies, [&code](const Transfers::Copy& copy) {
+    const auto* parameter = dyn_cast<Argument>(copy.from);
+    if (parameter == nullptr || !parameter->hasByValAttr()) return false;
+    if (mayHoldPointers(*parameter->getParamByValType())) {
+      code.SetInsertPoint(copy.point);
+      code.call(Entry::receiveBytes, {copy.to, cast<MemIntrinsic>(copy.point)->getLength(), &code.function,
+                                      code.getInt32(parameter->getArgNo())});
+    }
+    return true;
+  });
+}
+
+FramePlan planFrame(Function& function, const Origins& origins, Scopes& scopes, const Transfers& transfers) {
+  FramePlan plan;
+  // Its locals will be moved to the heap, without their alignment.
+  if (function.isPresplitCoroutine()) return plan;
+  DenseSet<const Value*> holders;
+  DenseSet<const Value*> outlived;
+  for (const Transfers::Store& store : transfers.stores) holders.insert(origins.of(store.location).base);
+  for (const Transfers::Copy& copy : transfers.copies) holders.insert(origins.of(copy.to).base);
+  for (const Marker& marker : markersIn(function)) {
+    for (Value* operand : marker.call().args()) {
+      const auto* local = operand->getType()->isPointerTy() ? dyn_cast<AllocaInst>(origins.of(operand).base) : nullptr;
+      if (local != nullptr && !scopes.isSurelyLive(*local, marker.call())) outlived.insert(local);
+    }
+  }
+  for (Instruction& instruction : instructions(function)) {
+    auto* local = dyn_cast<AllocaInst>(&instruction);
+    if (local == nullptr || local->isSwiftError() || local->isUsedWithInAlloca()) continue;
+    if (!local->isStaticAlloca()) {
+      plan.variableLength.push_back(local);
+    } else if (outlived.contains(local) || escapes(*local, &origins)) {
+      plan.blocks.push_back(local);
+    } else if (holders.contains(local)) {
+      plan.holders.push_back(local);
+    }
+  }
+  return plan;
+}
+
+/// Lists the allocator calls' subjects, for the tool to find by line.
+void describeHeapCalls(Function& function, const Compilation& compilation, Descriptors& descriptors) {
+  for (Instruction& instruction : instructions(function)) {
+    const auto* call = dyn_cast<CallBase>(&instruction);
+    if (call == nullptr || heapCallOf(*call) == HeapCall::None) continue;
+    const auto& facts = compilation.facts.at(call->getDebugLoc()).calls;
+    const bool hasSubject =
+        heapCallOf(*call) != HeapCall::Allocate || call->getCalledFunction()->getName().starts_with("_Z");
+    if (hasSubject && facts.size() == 1 && facts.front().subject.line != 0)
+      descriptors.site(call->getDebugLoc(), facts.front().subject);
+  }
+}
+
+/// A pointer that has left its block must keep its value, for the check to judge.
+void allowStrayArithmetic(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    auto* step = dyn_cast<GetElementPtrInst>(&instruction);
+    if (step != nullptr) step->setNoWrapFlags(GEPNoWrapFlags::none());
+  }
+}
+
+void removeDeadCode(Function& function) {
+  SmallVector<WeakTrackingVH> unused;
+  for (Instruction& instruction : instructions(function)) {
+    if (instruction.use_empty() && !isa<AllocaInst>(instruction) && !instruction.mayHaveSideEffects())
+      unused.emplace_back(&instruction);
+  }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(unused);
+}
+
+}  // namespace
+
+void prepareFunction(Function& function, Compilation& compilation) {
+  EliminateUnreachableBlocks(function);
+  separateResults(function);
+  gatherLocals(function);
+  if (none_of(function, [](const BasicBlock& block) { return block.getTerminatingMustTailCall() != nullptr; }))
+    copyParameters(function, compilation);
+  pruneMarkers(function, compilation);
+}
+
+void emitFunction(Function& function, Compilation& compilation, Descriptors& descriptors,
+                  DenseSet<const Value*>& contained, bool optimised) {
+  Lanes lanes;
+  lanes.simplifyExtractions(function);
+  Transfers transfers = findTransfers(function, lanes);
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  Scopes scopes(&dominators);
+  Origins origins(function, scopes);
+  const CheckPlan checks(function, dominators, origins, optimised);
+  const FramePlan frame = planFrame(function, origins, scopes, transfers);
+  for (const AllocaInst* local : concat<AllocaInst* const>(frame.blocks, frame.variableLength)) {
+    if (PointerMayBeCaptured(local, true)) descriptors.setCaptured(*local);
+  }
+  describeHeapCalls(function, compilation, descriptors);
+  contained.insert_range(frame.holders);
+
+  Code code(function, optimised && !function.hasOptNone());
+  const Emission emission{code, descriptors, compilation, origins, scopes, loops, contained};
+  Provenances provenances(emission);
+  const Diversions diversions = emitChecks(emission, provenances, checks);
+  receiveParameters(code, transfers);
+  emitTransfers(emission, provenances, checks, transfers, !frame.blocks.empty() || !frame.variableLength.empty());
+
+  for (const auto& [operand, pointer] : diversions) operand->set(pointer);
+  for (const Marker& marker : markersIn(function)) marker.erase();
+  for (const AllocaInst* local : frame.holders) contained.erase(local);
+  emitFrame(code, descriptors, frame);
+  descriptors.endFunction();
+  code.finish();
+  allowStrayArithmetic(function);
+  if (optimised) removeDeadCode(function);
+}
+
+}  // namespace belay::compiler

@@ -1,0 +1,15 @@
+// Plans and emits one function.
+#pragma once
+
+#include "compiler/emit/descriptors.h"
+
+namespace belay::compiler {
+
+/// Brings the function into the shape that planning expects.
+void prepareFunction(llvm::Function& function, Compilation& compilation);
+
+/// `contained` holds the globals whose address never escapes, and is as it was on return.
+void emitFunction(llvm::Function& function, Compilation& compilation, Descriptors& descriptors,
+                  llvm::DenseSet<const llvm::Value*>& contained, bool optimised);
+
+}  // namespace belay::compiler

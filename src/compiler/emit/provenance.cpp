@@ -1,0 +1,131 @@
+#include "compiler/emit/provenance.h"
+
+#include "compiler/plan/lanes.h"
+
+namespace belay::compiler {
+
+using namespace llvm;
+
+std::optional<std::uint64_t> Provenances::fixedSize(Value* base) {
+  const auto* local = dyn_cast<AllocaInst>(base);
+  if (local != nullptr && !emission_.scopes.isSurelyLive(*local, *code_.GetInsertPoint())) return std::nullopt;
+  return knownSize(*base, code_.function.getDataLayout());
+}
+
+Value* Provenances::ofVariable(Value* base) {
+  return code_.call(Entry::variable, {emission_.descriptors.variable(*base), base});
+}
+
+Value* Provenances::ended(const AllocaInst& local) {
+  return code_.call(Entry::ended, emission_.descriptors.variable(local));
+}
+
+Value* Provenances::byValue(Value* pointer) {
+  return code_.optimised ? code_.recordAt(code_.address(pointer)) : code_.call(Entry::resolve, pointer);
+}
+
+Value* Provenances::get(Value* base, bool whole) {
+  const Source source = sourceOf(*base);
+  // A variable-length local leaves no record behind to say that it has ended.
+  const auto* local = dyn_cast<AllocaInst>(base);
+  if (local != nullptr && !local->isStaticAlloca() && emission_.scopes.hasSurelyEnded(*local, *code_.GetInsertPoint()))
+    return ended(*local);
+  if (source == Source::Value && !whole) return code_.getInt64(0);
+  if (isa<Constant>(base) || local != nullptr) return ofConstantOrLocal(base);
+  if (Value* known = known_[1].lookup(base)) return known;
+  if (Value* known = whole ? nullptr : known_[0].lookup(base)) return known;
+
+  const IRBuilderBase::InsertPointGuard guard(code_);
+  Value* provenance = source == Source::Merge ? ofMerge(*cast<Instruction>(base), whole) : ofRoot(base, source, whole);
+  return known_[whole ? 1 : 0][base] = provenance;
+}
+
+/// These have the same record throughout, which is looked up near its use, though not inside a loop.
+Value* Provenances::ofConstantOrLocal(Value* base) {
+  if (isa<ConstantPointerNull>(base)) return code_.getInt64(abi::kNullRecordNumber);
+  if (isa<UndefValue>(base)) return code_.getInt64(0);
+  const auto* local = dyn_cast<AllocaInst>(base);
+  BasicBlock* before = nullptr;
+  for (const Loop* loop = emission_.loops.getLoopFor(code_.GetInsertBlock()); loop != nullptr;
+       loop = loop->getParentLoop()) {
+    BasicBlock* entry = loop->getLoopPredecessor();
+    if (entry != nullptr && (local == nullptr || local->isStaticAlloca())) before = entry;
+  }
+  if (before == nullptr) return byValue(base);
+  Value*& known = invariants_[{base, before}];
+  if (known == nullptr) {
+    const IRBuilderBase::InsertPointGuard guard(code_);
+    code_.SetInsertPoint(before->getTerminator());
+    known = byValue(base);
+  }
+  return known;
+}
+
+Value* Provenances::ofRoot(Value* root, Source source, bool whole) {
+  // A note must be read before anything can overwrite it.
+  const std::optional<LoadedFrom> loaded = source == Source::Memory ? loadedFrom(*root) : std::nullopt;
+  Value* value = loaded && isa<IntToPtrInst>(root) ? cast<IntToPtrInst>(root)->getOperand(0) : root;
+  code_.SetInsertPoint(pointAfter(*value));
+  if (const auto* instruction = dyn_cast<Instruction>(value)) {
+    code_.SetCurrentDebugLocation(instruction->getDebugLoc());
+  } else {
+    code_.SetCurrentDebugLocation({});  // still the prologue, for a debugger
+  }
+  if (source == Source::Value) return byValue(root);
+
+  std::uint32_t flags = emission_.origins.needsBothBounds(root) ? abi::kBothBounds : 0;
+  if (loaded && emission_.contained.contains(emission_.origins.of(loaded->load->getPointerOperand()).base))
+    flags |= abi::kPrivateHolder;
+  Value* address = code_.address(value);
+  const auto mayMislead = [&] {
+    return code_.chunkHas(address, loaded ? abi::kContested | abi::kStack : abi::kContested);
+  };
+  const auto ask = [&] {
+    if (loaded) {
+      Value* location = code_.address(loaded->load->getPointerOperand(), static_cast<std::int64_t>(loaded->offset));
+      return code_.call(Entry::recall, {address, location, code_.getInt32(flags)});
+    }
+    if (source == Source::Result)
+      return code_.call(Entry::collect, {address, code_.frameAddress(), code_.getInt32(flags)});
+    return code_.call(Entry::receive, {address, &code_.function, code_.getInt32(cast<Argument>(root)->getArgNo()),
+                                       code_.getInt32(flags)});
+  };
+  return code_.shortcut({mayMislead}, ask, [&] { return whole ? code_.recordAt(address) : code_.getInt64(0); });
+}
+
+Value* Provenances::ofMerge(Instruction& merge, bool whole) {
+  if (auto* select = dyn_cast<SelectInst>(&merge)) {
+    code_.SetInsertPoint(select);
+    Value* first = ofChoice(select->getOperandUse(1), whole);
+    Value* second = ofChoice(select->getOperandUse(2), whole);
+    return code_.CreateSelect(select->getCondition(), first, second);
+  }
+  auto& phi = cast<PHINode>(merge);
+  PHINode* result = PHINode::Create(code_.getInt64Ty(), phi.getNumIncomingValues(), "", phi.getIterator());
+  known_[whole ? 1 : 0][&phi] = result;
+  // Filled in later, since a long chain of merges would make the recursion too deep.
+  pending_.push_back([this, &phi, result, whole] {
+    SmallDenseMap<BasicBlock*, Value*> byBlock;
+    for (const Use& choice : phi.incoming_values()) {
+      BasicBlock* block = phi.getIncomingBlock(choice);
+      Value*& provenance = byBlock[block];
+      code_.SetInsertPoint(block->getTerminator());
+      if (provenance == nullptr) provenance = ofChoice(choice, whole);
+      result->addIncoming(provenance, block);
+    }
+  });
+  return result;
+}
+
+Value* Provenances::ofChoice(const Use& choice, bool whole) {
+  const AllocaInst* local = emission_.origins.endedLocal(choice);
+  return local != nullptr ? ended(*local) : get(emission_.origins.of(choice).base, whole);
+}
+
+Value* Provenances::complete(Value* provenance) {
+  const IRBuilderBase::InsertPointGuard guard(code_);
+  while (!pending_.empty()) pending_.pop_back_val()();
+  return provenance;
+}
+
+}  // namespace belay::compiler

@@ -1,0 +1,60 @@
+// Emits the code that works out each base's provenance, right where the base appears, and only if it is asked for.
+#pragma once
+
+#include <llvm/Analysis/LoopInfo.h>
+
+#include "compiler/emit/code.h"
+#include "compiler/emit/descriptors.h"
+#include "compiler/plan/origins.h"
+
+namespace belay::compiler {
+
+/// What the emitters of one function share.
+struct Emission {
+  Code& code;
+  Descriptors& descriptors;
+  const Compilation& compilation;
+  const Origins& origins;
+  Scopes& scopes;
+  const llvm::LoopInfo& loops;
+  /// Locals and globals whose address never escapes.
+  const llvm::DenseSet<const llvm::Value*>& contained;
+};
+
+class Provenances {
+ public:
+  explicit Provenances(const Emission& emission) : emission_(emission), code_(emission.code) {}
+
+  /// For use at the builder's position: the number of the base's record, with the stray bit.
+  llvm::Value* record(llvm::Value* base) { return complete(get(base, true)); }
+
+  /// The same if the base is a stray; otherwise it may be zero. Ask for records first, which then serve for this.
+  llvm::Value* strayness(llvm::Value* base) { return complete(get(base, false)); }
+
+  /// The record if it has been asked for, or null.
+  [[nodiscard]] llvm::Value* knownRecord(llvm::Value* base) const { return known_[1].lookup(base); }
+
+  /// The size of the variable that the base is, if a check at the builder's position can rely on that alone.
+  std::optional<std::uint64_t> fixedSize(llvm::Value* base);
+
+  /// For a cold path of a check that relies on `fixedSize`.
+  llvm::Value* ofVariable(llvm::Value* base);
+
+ private:
+  llvm::Value* get(llvm::Value* base, bool whole);
+  llvm::Value* byValue(llvm::Value* pointer);
+  llvm::Value* ofConstantOrLocal(llvm::Value* base);
+  llvm::Value* ofRoot(llvm::Value* root, Source source, bool whole);
+  llvm::Value* ofMerge(llvm::Instruction& merge, bool whole);
+  llvm::Value* ofChoice(const llvm::Use& choice, bool whole);
+  llvm::Value* complete(llvm::Value* provenance);
+  llvm::Value* ended(const llvm::AllocaInst& local);
+
+  const Emission& emission_;
+  Code& code_;
+  llvm::DenseMap<llvm::Value*, llvm::Value*> known_[2];  // strayness, records
+  llvm::DenseMap<std::pair<llvm::Value*, llvm::BasicBlock*>, llvm::Value*> invariants_;
+  llvm::SmallVector<std::function<void()>> pending_;
+};
+
+}  // namespace belay::compiler

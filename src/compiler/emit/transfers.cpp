@@ -1,0 +1,249 @@
+#include "compiler/emit/transfers.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/callees.h"
+#include "compiler/emit/checks.h"
+
+namespace belay::compiler {
+namespace {
+
+using namespace llvm;
+
+constexpr std::uint64_t kWord = 8;
+constexpr std::uint64_t kWidestMarks = 8;  // what one load reads
+constexpr unsigned kPointersPerCallOut = 3;
+
+/// How to tell whether a pointer that leaves is a stray.
+enum class StrayTest : std::uint8_t { Never, Bit, FixedBounds, Bounds };
+
+class TransferEmitter {
+ public:
+  TransferEmitter(const Emission& emission, Provenances& provenances, const CheckPlan& checks, bool hasLocalBlocks)
+      : emission_(emission),
+        code_(emission.code),
+        provenances_(provenances),
+        checks_(checks),
+        layout_(code_.function.getDataLayout()),
+        hasLocalBlocks_(hasLocalBlocks) {}
+
+  /// Those that need whole records go first, so that no root is looked up twice.
+  void emit(const Transfers& transfers) {
+    for (const bool withBounds : {true, false}) {
+      withBounds_ = withBounds;
+      for (const Transfers::Store& store : transfers.stores) emitStore(store);
+      for (CallBase* call : transfers.calls) emitArguments(*call);
+      for (const Transfers::Return& exit : transfers.returns) emitReturn(exit);
+      for (const Transfers::Exposure& exposure : transfers.exposures) emitExposure(exposure);
+    }
+    for (const Transfers::Copy& copy : transfers.copies) emitCopy(copy);
+    for (CallBase* call : transfers.calls) emitCallOut(*call);
+  }
+
+ private:
+  StrayTest testFor(Value* pointer, const Origin& origin) {
+    if (isa<Constant>(origin.base) && !isa<GlobalVariable>(origin.base)) return StrayTest::Never;
+    const Coverage coverage = checks_.coverageOf(pointer, *code_.GetInsertPoint());
+    if (const auto* local = dyn_cast<AllocaInst>(origin.base);
+        local != nullptr && !emission_.scopes.isSurelyLive(*local, *code_.GetInsertPoint())) {
+      return StrayTest::Bounds;
+    }
+    if (coverage == Coverage::Whole || liesInVariable(pointer, 0, layout_)) return StrayTest::Never;
+    if (origin.unmodified || coverage == Coverage::UnlessStray)
+      return sourceOf(*origin.base) == Source::Value ? StrayTest::Never : StrayTest::Bit;
+    return knownSize(*origin.base, layout_) ? StrayTest::FixedBounds : StrayTest::Bounds;
+  }
+
+  /// Calls `leave` with the pointer's provenance if `value` may be a stray, or if `other` is true.
+  /// `value` is the pointer itself, unless `test` is given.
+  void ifLeaving(Value* pointer, Value* value, Code::Lazy other, function_ref<Value*(Value*)> leave,
+                 std::optional<StrayTest> given = std::nullopt) {
+    const Origin origin = emission_.origins.of(pointer);
+    const StrayTest test = given ? *given : testFor(pointer, origin);
+    if ((test == StrayTest::Bounds) != withBounds_ || (test == StrayTest::Never && !other)) return;
+    Value* provenance = test == StrayTest::Bounds ? provenances_.record(origin.base)
+                        : test == StrayTest::Bit  ? provenances_.strayness(origin.base)
+                                                  : code_.getInt64(0);
+    const auto fails = [&]() -> Value* {
+      switch (test) {
+        case StrayTest::Never: return nullptr;
+        case StrayTest::Bit: return code_.isStray(provenance);
+        case StrayTest::FixedBounds:
+          return code_.CreateICmpUGT(distanceFrom(code_, origin.base, pointer),
+                                     code_.getInt64(knownSize(*origin.base, layout_).value_or(0)));
+        case StrayTest::Bounds: return code_.isPastEnd(code_.address(value), provenance);
+      }
+      return nullptr;
+    };
+    const auto underruns = [&]() -> Value* {
+      if (test != StrayTest::Bounds || (!given && emission_.origins.staysAboveStart(origin))) return nullptr;
+      // This is true for memory that is in no block too, where the pointer may have run into one.
+      Value* start = code_.CreateLoad(code_.getInt64Ty(), code_.recordWord(provenance, abi::Lane::Start));
+      return code_.CreateICmpULE(code_.address(value), code_.address(start, -1));
+    };
+    code_.shortcut({fails, underruns, other}, [&] {
+      if (test == StrayTest::FixedBounds) provenance = code_.call(Entry::resolve, origin.base);
+      // The bit tells record 0 from `Provenance::ByValue`.
+      return leave(test >= StrayTest::FixedBounds ? code_.CreateOr(provenance, abi::kStray) : provenance);
+    });
+  }
+
+  void emitStore(const Transfers::Store& store) {
+    code_.SetInsertPoint(store.point);
+    // A pointer into its own holder cannot outlive its block there.
+    const bool isToItself =
+        anchorOf(store.pointer, layout_).anchor == anchorOf(store.location, layout_).anchor && code_.optimised;
+    const auto mayNeedNote = [&] {
+      return code_.chunkHas(code_.address(store.pointer), abi::kContested | abi::kStack);
+    };
+    ifLeaving(
+        store.pointer, store.pointer, isToItself ? Code::Lazy() : Code::Lazy(mayNeedNote), [&](Value* provenance) {
+          return code_.call(Entry::remember, {store.pointer, provenance,
+                                              code_.address(store.location, static_cast<std::int64_t>(store.offset))});
+        });
+  }
+
+  void emitArguments(CallBase& call) {
+    code_.SetInsertPoint(&call);
+    const HeapCall heap = heapCallOf(call);
+    const Function* known = call.getCalledFunction();
+    const bool isAllocator = heap != HeapCall::None && known->isDeclaration();
+    if (call.isInlineAsm() || (isAllocator && heap == HeapCall::Allocate)) return;
+    Value* callee = isAllocator ? code_.getInt64(abi::kAllocatorCallee) : call.getCalledOperand();
+    for (const Use& argument : call.args()) {
+      const unsigned index = argument.getOperandNo();
+      if (!isPlainPointer(*argument->getType()) || onlyBorrows(call, index) ||
+          call.paramHasAttr(index, Attribute::StructRet))
+        continue;
+      if (call.isByValArgument(index)) {
+        if (withBounds_ && mayHoldPointers(*call.getParamByValType(index)))
+          code_.call(Entry::passBytes, {argument, callee, code_.getInt32(index)});
+        continue;
+      }
+      const std::uint32_t tag = index >= call.getFunctionType()->getNumParams() ? abi::kVariadic : 0;
+      ifLeaving(argument, argument, nullptr, [&](Value* provenance) {
+        return code_.call(Entry::pass, {argument, provenance, callee, code_.getInt32(index | tag)});
+      });
+    }
+  }
+
+  void emitReturn(const Transfers::Return& exit) {
+    code_.SetInsertPoint(exit.point);
+    const auto pointsIntoFrame = [&] {
+      Value* low = code_.address(code_.CreateStackSave());
+      return code_.CreateICmpULT(code_.CreateSub(code_.address(exit.pointer), low),
+                                 code_.CreateSub(code_.frameAddress(), low));
+    };
+    const bool mayDangle = hasLocalBlocks_ && !isa<Constant, Argument>(emission_.origins.of(exit.pointer).base);
+    ifLeaving(
+        exit.pointer, exit.pointer, mayDangle ? Code::Lazy(pointsIntoFrame) : Code::Lazy(),
+        [&](Value* provenance) { return code_.call(Entry::yield, {exit.pointer, provenance, code_.frameAddress()}); });
+  }
+
+  void emitExposure(const Transfers::Exposure& exposure) {
+    code_.SetInsertPoint(exposure.value->getNextNode());
+    const auto expose = [&](Value* provenance) { return code_.call(Entry::expose, {exposure.value, provenance}); };
+    const Value* base = emission_.origins.of(exposure.pointer).base;
+    if (isa<IntToPtrInst>(exposure.value)) {
+      ifLeaving(exposure.pointer, exposure.value, nullptr, expose, StrayTest::Bounds);
+    } else if (isa<Constant>(base)) {
+      ifLeaving(exposure.pointer, exposure.value, nullptr, expose);
+    } else {
+      ifLeaving(exposure.pointer, exposure.value, [&] { return code_.chunkHas(exposure.value, abi::kStack); }, expose);
+    }
+  }
+
+  void emitCopy(const Transfers::Copy& copy) {
+    code_.SetInsertPoint(copy.point);
+    Value* size = copy.size != nullptr ? copy.size : cast<MemIntrinsic>(copy.point)->getLength();
+    const auto copyNotes = [&] { return code_.call(Entry::copyNotes, {copy.to, copy.from, size}); };
+    const auto* constant = dyn_cast<ConstantInt>(size);
+    // The words in which a whole pointer can start.
+    const std::uint64_t words = constant != nullptr
+                                    ? divideCeil(constant->getZExtValue() - kWord + (copy.aligned ? 1 : kWord), kWord)
+                                    : UINT64_MAX;
+    if (words > kWidestMarks) {
+      copyNotes();
+      return;
+    }
+    const auto anyNoted = [&] {
+      Type* type = code_.getIntNTy(8 * PowerOf2Ceil(words));
+      const auto marksAt = [&](Value* pointer) {
+        return code_.CreateAlignedLoad(type, code_.noteMarks(code_.address(pointer)), Align(1));
+      };
+      Value* marks = code_.CreateOr(marksAt(copy.from), marksAt(copy.to));
+      return code_.CreateIsNotNull(code_.CreateAnd(marks, APInt::getLowBitsSet(type->getIntegerBitWidth(), 8 * words)));
+    };
+    code_.shortcut({anyNoted}, copyNotes);
+  }
+
+  /// Whether the callee could store this pointer, or store pointers through it, without writing notes.
+  static bool isHandedOver(const CallBase& call, const Use& argument) {
+    if (!isPlainPointer(*argument->getType()) || isa<ConstantPointerNull, UndefValue, Function>(argument)) return false;
+    const auto* global = dyn_cast<GlobalVariable>(argument->stripInBoundsOffsets());
+    return (global == nullptr || !global->isConstant()) && !onlyBorrows(call, argument.getOperandNo());
+  }
+
+  /// Tells the runtime of a call to plain code, which lacks the mark before its entry.
+  void emitCallOut(CallBase& call) {
+    const auto* known = dyn_cast<GlobalValue>(call.getCalledOperand());
+    if (known != nullptr &&
+        (!known->isDeclarationForLinker() || call.onlyReadsMemory() || heapCallOf(call) != HeapCall::None))
+      return;
+    SmallVector<Value*> pointers;
+    for (const Use& argument : call.args()) {
+      if (isHandedOver(call, argument)) pointers.push_back(argument);
+    }
+    const bool isIndirect = known == nullptr && !call.isInlineAsm();
+    if (pointers.empty() && !isIndirect) return;
+
+    code_.SetInsertPoint(&call);
+    Value* callee = call.isInlineAsm() ? code_.getInt64(0) : code_.address(call.getCalledOperand());
+    const auto callOut = [&] {
+      Value* site = ConstantPointerNull::get(code_.getPtrTy());
+      if (const auto& calls = emission_.compilation.facts.at(call.getDebugLoc()).calls; isIndirect) {
+        site = emission_.descriptors.site(call.getDebugLoc(), calls.empty() ? Excerpt{} : calls.back().callee);
+      }
+      pointers.resize(alignTo(std::max<std::size_t>(pointers.size(), 1), kPointersPerCallOut), code_.getInt64(0));
+      for (std::size_t first = 0; first < pointers.size(); first += kPointersPerCallOut) {
+        code_.call(Entry::callOut, {callee, site, pointers[first], pointers[first + 1], pointers[first + 2]});
+      }
+      return nullptr;
+    };
+    if (call.isInlineAsm() || (known != nullptr && known->hasExternalWeakLinkage()) ||
+        (known != nullptr && call.getCalledFunction() != nullptr &&
+         call.getCalledFunction()->hasFnAttribute(kLibraryAttribute))) {
+      callOut();
+      return;
+    }
+    // Generated code may start a mapping, with nothing readable before it.
+    const auto startsPage = [&] {
+      return isIndirect ? code_.CreateIsNull(code_.CreateAnd(callee, 4096 - sizeof abi::kCheckedFunctionMark))
+                        : nullptr;
+    };
+    const auto lacksMark = [&] {
+      Value* mark = code_.CreateIntToPtr(code_.address(callee, -static_cast<int>(sizeof abi::kCheckedFunctionMark)),
+                                         code_.getPtrTy());
+      return code_.CreateICmpNE(code_.CreateAlignedLoad(code_.getInt32Ty(), mark, Align(1)),
+                                code_.getInt32(abi::kCheckedFunctionMark));
+    };
+    code_.ifAny({startsPage, lacksMark}, callOut);
+  }
+
+  const Emission& emission_;
+  Code& code_;
+  Provenances& provenances_;
+  const CheckPlan& checks_;
+  const DataLayout& layout_;
+  bool hasLocalBlocks_;
+  bool withBounds_ = true;
+};
+
+}  // namespace
+
+void emitTransfers(const Emission& emission, Provenances& provenances, const CheckPlan& checks,
+                   const Transfers& transfers, bool hasLocalBlocks) {
+  TransferEmitter(emission, provenances, checks, hasLocalBlocks).emit(transfers);
+}
+
+}  // namespace belay::compiler

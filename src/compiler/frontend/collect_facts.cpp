@@ -1,0 +1,307 @@
+#include "compiler/frontend/collect_facts.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/Mangle.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "compiler/frontend/array_bounds.h"
+#include "compiler/frontend/source_text.h"
+
+namespace belay::compiler {
+namespace {
+
+using namespace clang;
+using Use = SubscriptFact::Use;
+
+bool isExempt(const FunctionDecl& function) {
+  return llvm::any_of(function.attrs(), [](const Attr* attribute) {
+    if (const auto* sanitizers = dyn_cast<NoSanitizeAttr>(attribute))
+      return bool(sanitizers->getMask() & SanitizerKind::Address);
+    const auto* annotation = dyn_cast<AnnotateAttr>(attribute);
+    return annotation != nullptr && annotation->getAnnotation() == kUncheckedAnnotation;
+  });
+}
+
+/// A variable, or a member of one: no access to it can go wrong.
+bool isPlainVariable(const Expr& lvalue) {
+  const Expr* expression = lvalue.IgnoreParenBaseCasts();
+  if (const auto* reference = dyn_cast<DeclRefExpr>(expression)) {
+    return !reference->getDecl()->getType()->isReferenceType() && !reference->refersToEnclosingVariableOrCapture();
+  }
+  const Expr* enclosing = isa<MemberExpr>(expression) ? enclosingObject(*expression) : nullptr;
+  return enclosing != nullptr && isPlainVariable(*enclosing);
+}
+
+/// What a statement does to the lvalues that are its operands.
+struct Operands {
+  const Expr* read = nullptr;
+  const Expr* written = nullptr;
+};
+
+Operands operandsOf(const Stmt& statement) {
+  if (const auto* cast = dyn_cast<ImplicitCastExpr>(&statement);
+      cast != nullptr && cast->getCastKind() == CK_LValueToRValue) {
+    return {.read = cast->getSubExpr()};
+  }
+  if (const auto* binary = dyn_cast<BinaryOperator>(&statement); binary != nullptr && binary->isAssignmentOp()) {
+    return {binary->isCompoundAssignmentOp() ? binary->getLHS() : nullptr, binary->getLHS()};
+  }
+  if (const auto* unary = dyn_cast<UnaryOperator>(&statement); unary != nullptr && unary->isIncrementDecrementOp()) {
+    return {unary->getSubExpr(), unary->getSubExpr()};
+  }
+  if (const auto* call = dyn_cast<CXXOperatorCallExpr>(&statement);
+      call != nullptr && call->getOperator() == OO_Equal) {
+    const FunctionDecl* callee = call->getDirectCallee();
+    if (callee != nullptr && callee->isTrivial()) return {call->getArg(1), call->getArg(0)};
+  }
+  if (const auto* construct = dyn_cast<CXXConstructExpr>(&statement)) {
+    if (construct->getNumArgs() == 1 && construct->getConstructor()->isTrivial()) return {.read = construct->getArg(0)};
+  }
+  return {};
+}
+
+class Collector : public DynamicRecursiveASTVisitor {
+ public:
+  Collector(ASTContext& context, SourceFacts& facts) : context_(context), facts_(facts), text_(context, facts) {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldVisitImplicitCode = true;
+    ShouldWalkTypesOfTypeLocs = false;
+  }
+
+  bool TraverseTypeLoc(TypeLoc /*type*/, bool /*qualifier*/) override { return true; }
+  bool TraverseType(QualType /*type*/, bool /*qualifier*/) override { return true; }
+
+  bool TraverseDecl(Decl* declaration) override {
+    const auto* function = dyn_cast_or_null<FunctionDecl>(declaration);
+    if (function == nullptr) return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+    if (!function->doesThisDeclarationHaveABody() || function->isDependentContext()) return true;
+    if (!function->isUsed(false) && !function->isVirtualAsWritten() && !isa<CXXDestructorDecl>(function) &&
+        !context_.DeclMustBeEmitted(function) && text_.isSystem(function->getLocation())) {
+      return true;
+    }
+    addFunction(*function);
+    const llvm::SaveAndRestore system(inSystemHeader_, text_.isSystem(function->getLocation()));
+    scopeEnds_.push_back(function->getEndLoc());
+    DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+    scopeEnds_.pop_back();
+    return true;
+  }
+
+  bool VisitVarDecl(VarDecl* variable) override {
+    if (variable->isTemplated() || variable->getIdentifier() == nullptr) return true;
+    if (variable->hasLocalStorage() ? !inSystemHeader_ && !scopeEnds_.empty()
+                                    : variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly) {
+      addVariable(*variable);
+    }
+    return true;
+  }
+
+  bool dataTraverseStmtPre(Stmt* statement) override {
+    if (const auto* expression = dyn_cast<Expr>(statement);
+        expression != nullptr && expression->isInstantiationDependent())
+      return false;
+    if (opensScope(*statement)) scopeEnds_.push_back(statement->getEndLoc());
+    const auto [read, written] = operandsOf(*statement);
+    setUse(written, Use::Write);
+    setUse(read, Use::Read);
+    if (const auto* unary = dyn_cast<UnaryOperator>(statement); unary != nullptr && unary->getOpcode() == UO_AddrOf) {
+      setUse(unary->getSubExpr(), Use::Unbounded);
+    } else if (const auto* method = dyn_cast<CXXMemberCallExpr>(statement)) {
+      setUse(method->getImplicitObjectArgument(), Use::Read);
+    } else if (const auto* call = dyn_cast<CallExpr>(statement); call != nullptr && modelOf(*call) != nullptr) {
+      for (const Expr* argument : call->arguments()) setUse(namedArray(*argument), Use::Read);
+    }
+    return true;
+  }
+
+  bool dataTraverseStmtPost(Stmt* statement) override {
+    if (opensScope(*statement)) scopeEnds_.pop_back();
+    const auto* expression = dyn_cast<Expr>(statement);
+    if (expression == nullptr) return true;
+    if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(expression)) {
+      if (const auto fact = subscriptFact(*subscript)) text_.add(subscript->getExprLoc(), &Facts::subscripts, *fact);
+    }
+    if (const auto* call = dyn_cast<CallExpr>(expression)) addCall(*call);
+    if (const auto* release = dyn_cast<CXXDeleteExpr>(expression)) addDelete(*release);
+    if (inSystemHeader_) return true;
+    const auto [read, written] = operandsOf(*expression);
+    if (read != nullptr) addAccess(*expression, *read, false);
+    if (written != nullptr) addAccess(*expression, *written, true);
+    if (const auto* creation = dyn_cast<CXXNewExpr>(expression)) {
+      addPlainCall(*creation, text_.excerpt(creation->getAllocatedTypeSourceInfo()->getTypeLoc().getSourceRange()));
+    } else if (isa<CXXConstructExpr, AtomicExpr, MaterializeTemporaryExpr, CompoundLiteralExpr>(expression)) {
+      addPlainCall(*expression, {});
+    }
+    return true;
+  }
+
+ private:
+  static bool opensScope(const Stmt& statement) {
+    return isa<CompoundStmt, ForStmt, CXXForRangeStmt, IfStmt, WhileStmt, SwitchStmt>(statement);
+  }
+
+  static const abi::Model* modelOf(const CallExpr& call) {
+    const FunctionDecl* callee = call.getDirectCallee();
+    if (callee == nullptr || callee->getIdentifier() == nullptr || isa<CXXMethodDecl>(callee)) return nullptr;
+    return abi::modelNamed(callee->getName());
+  }
+
+  /// The array that a library call's argument names directly.
+  static const Expr* namedArray(const Expr& argument) {
+    const Expr* array = argument.IgnoreParenCasts();
+    return array->getType()->isArrayType() ? array : nullptr;
+  }
+
+  [[nodiscard]] std::uint64_t sizeOf(QualType type) const {
+    if (type->isDependentType() || type->isUndeducedType() || type->isPlaceholderType() || type->isIncompleteType() ||
+        type->isFunctionType() || !type->isConstantSizeType()) {
+      return 0;
+    }
+    return context_.getTypeSizeInChars(type).getQuantity();
+  }
+
+  [[nodiscard]] Excerpt excerpt(const Expr& expression) const {
+    return inSystemHeader_ ? Excerpt{} : text_.excerpt(expression.IgnoreParenImpCasts()->getSourceRange());
+  }
+
+  /// Gives the use to every subscript on the way from the lvalue to the object that it is part of.
+  void setUse(const Expr* lvalue, Use use) {
+    for (; lvalue != nullptr; lvalue = enclosingObject(*lvalue)) {
+      if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(lvalue->IgnoreParenBaseCasts()))
+        uses_.try_emplace(subscript, use);
+    }
+  }
+
+  std::optional<SubscriptFact> subscriptFact(const ArraySubscriptExpr& subscript) {
+    const Expr* array = decayedArray(*subscript.getBase());
+    if (array == nullptr) return std::nullopt;
+    const ArrayRole role = roleOf(*array);
+    if (role == ArrayRole::WholeVariable) return std::nullopt;
+    SubscriptFact fact{.elementSize = sizeOf(subscript.getType())};
+    if (const ConstantArrayType* type = context_.getAsConstantArrayType(array->getType()))
+      fact.count = type->getZExtSize();
+    if (role == ArrayRole::Open) return fact.count != 0 ? std::optional(fact) : std::nullopt;
+    fact.use = uses_.lookup_or(&subscript, Use::Reference);
+    fact.expression = excerpt(subscript);
+    fact.array = excerpt(*array).text;
+    if (const auto index = subscript.getIdx()->getIntegerConstantExpr(context_))
+      fact.constantIndex = index->tryExtValue();
+    return fact;
+  }
+
+  std::optional<SubscriptFact> constantOutOfRange(const Expr& lvalue) {
+    for (const Expr* part = &lvalue; part != nullptr; part = enclosingObject(*part)) {
+      const auto* subscript = dyn_cast<ArraySubscriptExpr>(part->IgnoreParenBaseCasts());
+      auto fact = subscript != nullptr ? subscriptFact(*subscript) : std::nullopt;
+      if (fact && fact->count != 0 && fact->constantIndex &&
+          static_cast<std::uint64_t>(*fact->constantIndex) >= fact->count)
+        return fact;
+    }
+    return std::nullopt;
+  }
+
+  void addAccess(const Expr& operation, const Expr& lvalue, bool write) {
+    if (isPlainVariable(lvalue)) return;
+    const AccessFact fact{.expression = excerpt(lvalue),
+                          .size = sizeOf(lvalue.getType()),
+                          .write = write,
+                          .node = lvalue.getExprLoc().getRawEncoding(),
+                          .outOfRange = constantOutOfRange(lvalue)};
+    text_.add(operation.getExprLoc(), &Facts::accesses, fact);
+    // A struct is read where it is written.
+    const auto* assignment = dyn_cast<BinaryOperator>(&operation);
+    if (write && assignment != nullptr && lvalue.getType()->isRecordType()) {
+      if (const Expr* source = operandsOf(*assignment->getRHS()->IgnoreParens()).read)
+        addAccess(operation, *source, false);
+    }
+  }
+
+  void addPlainCall(const Expr& call, const Excerpt& subject, const Excerpt& callee = {}) {
+    text_.add(call.getExprLoc(), &Facts::calls,
+              CallFact{.expression = excerpt(call), .callee = callee, .subject = subject});
+  }
+
+  void addDelete(const CXXDeleteExpr& release) {
+    text_.add(release.getExprLoc(), &Facts::accesses,
+              AccessFact{.expression = excerpt(*release.getArgument()), .size = 8, .byDelete = true});
+    if (!inSystemHeader_) addPlainCall(release, excerpt(*release.getArgument()));
+  }
+
+  void addCall(const CallExpr& call) {
+    const abi::Model* model = modelOf(call);
+    if (model == nullptr) {
+      const bool takesPointer = call.getNumArgs() != 0 && call.getArg(0)->getType()->isPointerType();
+      if (!inSystemHeader_)
+        addPlainCall(call, takesPointer ? excerpt(*call.getArg(0)) : Excerpt{},
+                     call.getDirectCallee() == nullptr ? excerpt(*call.getCallee()) : Excerpt{});
+      return;
+    }
+    CallFact fact{.expression = excerpt(call), .model = model};
+    for (unsigned index = 0; index < std::min(call.getNumArgs(), abi::kMaxModelArguments); ++index) {
+      fact.arguments[index] = excerpt(*call.getArg(index)).text;
+      const Expr* array = namedArray(*call.getArg(index));
+      if (array != nullptr && roleOf(*array) == ArrayRole::Bounded && sizeOf(array->getType()) <= UINT32_MAX) {
+        fact.memberSizes[index] = sizeOf(array->getType());
+      }
+    }
+    text_.add(call.getExprLoc(), &Facts::calls, fact);
+  }
+
+  void addFunction(const FunctionDecl& function) {
+    const PresumedLoc where = text_.position(function.getLocation());
+    if (where.isInvalid()) return;
+    FileFacts& file = facts_.file(where.getFilename());
+    file.isSystemByPath[where.getFilename()] = text_.isSystem(function.getLocation());
+    if (isExempt(function)) file.exemptFunctions.emplace_back(where.getLine(), function.getNameAsString());
+  }
+
+  void addVariable(const VarDecl& variable) {
+    const PresumedLoc where = text_.position(variable.getLocation());
+    if (where.isInvalid()) return;
+    VariableFact fact{.name = {variable.getName(), where.getLine(), where.getColumn()},
+                      .file = where.getFilename(),
+                      .size = sizeOf(variable.getType()),
+                      .type = variable.getType().getAsOpaquePtr()};
+    if (!variable.hasLocalStorage()) {
+      if (text_.isSystem(variable.getLocation()) && !variable.isUsed(false)) return;
+      fact.storage = variable.getTLSKind() != VarDecl::TLS_None ? abi::Storage::ThreadLocal : abi::Storage::Global;
+      facts_.globalsBySymbol.try_emplace(symbolOf(variable), fact);
+      return;
+    }
+    fact.storage = isa<ParmVarDecl>(variable) ? abi::Storage::Parameter : abi::Storage::Local;
+    const PresumedLoc end = text_.position(scopeEnds_.back());
+    fact.scopeEndLine = end.isValid() ? end.getLine() : 0;
+    text_.add(variable.getLocation(), &Facts::variables, fact);
+    facts_.file(fact.file).localsByName[variable.getName()].push_back(fact);
+  }
+
+  std::string symbolOf(const VarDecl& variable) {
+    if (!context_.getLangOpts().CPlusPlus && variable.isStaticLocal()) {
+      const auto* function = dyn_cast<NamedDecl>(variable.getDeclContext());
+      return (function != nullptr ? function->getNameAsString() + "." : "") + variable.getNameAsString();
+    }
+    if (!symbols_) symbols_.emplace(context_);
+    return symbols_->getName(&variable);
+  }
+
+  ASTContext& context_;
+  SourceFacts& facts_;
+  SourceText text_;
+  std::optional<ASTNameGenerator> symbols_;
+  llvm::DenseMap<const ArraySubscriptExpr*, Use> uses_;
+  llvm::SmallVector<SourceLocation> scopeEnds_;
+  bool inSystemHeader_ = false;
+};
+
+}  // namespace
+
+void collectFacts(ASTContext& context, SourceFacts& facts) {
+  Collector(context, facts).TraverseDecl(context.getTranslationUnitDecl());
+  facts.printType = [&context](void* type) {
+    return QualType::getFromOpaquePtr(type).getAsString(context.getPrintingPolicy());
+  };
+}
+
+}  // namespace belay::compiler

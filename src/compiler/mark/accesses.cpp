@@ -1,0 +1,180 @@
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Operator.h>
+
+#include "compiler/callees.h"
+#include "compiler/mark/mark.h"
+#include "compiler/markers.h"
+#include "compiler/objects.h"
+
+namespace belay::compiler {
+namespace {
+
+using namespace llvm;
+
+struct Access {
+  Instruction* instruction;
+  Value* pointer;
+  Value* size;
+  bool write;
+};
+
+/// The model of the call that Clang has turned into this intrinsic; null for a struct's copy or initialisation.
+const abi::Model* writtenAs(const MemIntrinsic& intrinsic, SourceFacts& facts) {
+  using enum abi::Action;
+  const abi::Action action = isa<MemCpyInst>(intrinsic) ? Copy : isa<MemMoveInst>(intrinsic) ? Move : Write;
+  const Facts& here = facts.at(intrinsic.getDebugLoc());
+  // A macro may hold both, and a struct may be assigned to itself.
+  if (intrinsic.hasMetadata(LLVMContext::MD_tbaa_struct) && !here.accesses.empty()) return nullptr;
+  for (const CallFact& call : here.calls) {
+    if (call.model != nullptr && call.model->effects[0].action == action) return call.model;
+  }
+  return nullptr;
+}
+
+class AccessMarker {
+ public:
+  AccessMarker(Function& function, Compilation& compilation)
+      : function_(function), layout_(function.getDataLayout()), compilation_(compilation) {}
+
+  void run() {
+    SmallVector<std::pair<CallBase*, const abi::Model*>> calls;
+    for (Instruction& instruction : instructions(function_)) {
+      if (instruction.hasMetadata(LLVMContext::MD_nosanitize)) continue;
+      const abi::Model* model = nullptr;
+      if (auto* intrinsic = dyn_cast<MemIntrinsic>(&instruction)) {
+        model = writtenAs(*intrinsic, compilation_.facts);
+      } else if (auto* call = dyn_cast<CallBase>(&instruction)) {
+        model = modelOf(*call);
+      }
+      if (model != nullptr) {
+        calls.emplace_back(cast<CallBase>(&instruction), model);
+      } else {
+        findAccesses(instruction);
+      }
+    }
+    for (const Access& access : accesses_) ++alike_[keyOf(access)].total;
+    for (const Access& access : accesses_) mark(access);
+    for (const auto& [call, model] : calls) markLibraryCall(*call, *model, compilation_);
+  }
+
+ private:
+  using Key = std::tuple<const Facts*, unsigned, Value*>;  // where, whether it writes, and its size
+
+  struct Count {
+    unsigned total = 0;
+    unsigned seen = 0;
+  };
+
+  Value* sizeOf(Type* type) {
+    return ConstantInt::get(Type::getInt64Ty(type->getContext()), layout_.getTypeStoreSize(type));
+  }
+
+  Key keyOf(const Access& access) {
+    return {&compilation_.facts.at(access.instruction->getDebugLoc()), access.write, access.size};
+  }
+
+  /// Clang names a variable only inside its scope, so an access that stays in one needs no check. Subscripts are
+  /// marked all the same, which keeps them in step with their facts.
+  void add(Instruction& instruction, Value* pointer, Value* size, bool write) {
+    if (pointer->getType()->getPointerAddressSpace() != 0) return;
+    const auto* bytes = dyn_cast<ConstantInt>(size);
+    const bool hasSubscript = !compilation_.facts.at(instruction.getDebugLoc()).accesses.empty() &&
+                              isa<GEPOperator>(pointer) &&
+                              (isa<Constant>(pointer) || pointer->getName().starts_with("arrayidx"));
+    if (bytes != nullptr && !hasSubscript && liesInVariable(anchorOf(pointer, layout_), bytes->getZExtValue(), layout_))
+      return;
+    accesses_.push_back({&instruction, pointer, size, write});
+  }
+
+  void addLanes(IntrinsicInst& call, Value* pointer, Value* mask, Type* vector, bool write) {
+    IRBuilder<> builder(&call);
+    Type* element = vector->getScalarType();
+    for (unsigned lane = 0; lane < cast<FixedVectorType>(vector)->getNumElements(); ++lane) {
+      Value* size =
+          builder.CreateSelect(builder.CreateExtractElement(mask, lane), sizeOf(element), builder.getInt64(0));
+      add(call, builder.CreateConstGEP1_64(element, pointer, lane), size, write);
+    }
+  }
+
+  void findAccesses(Instruction& instruction) {
+    if (auto* load = dyn_cast<LoadInst>(&instruction)) {
+      add(instruction, load->getPointerOperand(), sizeOf(load->getType()), false);
+    } else if (auto* store = dyn_cast<StoreInst>(&instruction)) {
+      add(instruction, store->getPointerOperand(), sizeOf(store->getValueOperand()->getType()), true);
+    } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
+      add(instruction, instruction.getOperand(0), sizeOf(instruction.getOperand(1)->getType()), true);
+    } else if (auto* fill = dyn_cast<MemIntrinsic>(&instruction)) {
+      Value* size = IRBuilder<>(fill).CreateZExtOrTrunc(fill->getLength(), Type::getInt64Ty(fill->getContext()));
+      if (auto* copy = dyn_cast<MemTransferInst>(fill)) add(instruction, copy->getRawSource(), size, false);
+      add(instruction, fill->getRawDest(), size, true);
+    } else if (auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction)) {
+      if (intrinsic->getIntrinsicID() == Intrinsic::masked_load) {
+        addLanes(*intrinsic, intrinsic->getArgOperand(0), intrinsic->getArgOperand(1), intrinsic->getType(), false);
+      } else if (intrinsic->getIntrinsicID() == Intrinsic::masked_store) {
+        addLanes(*intrinsic, intrinsic->getArgOperand(1), intrinsic->getArgOperand(2),
+                 intrinsic->getArgOperand(0)->getType(), true);
+      }
+    } else if (auto* call = dyn_cast<CallBase>(&instruction)) {
+      for (unsigned index = 0; index < call->arg_size(); ++index) {
+        if (call->isByValArgument(index))
+          add(instruction, call->getArgOperand(index), sizeOf(call->getParamByValType(index)), false);
+      }
+    }
+  }
+
+  /// Accesses that look alike at one location are paired with their facts in order.
+  const AccessFact* factFor(const Access& access) {
+    const auto* bytes = dyn_cast<ConstantInt>(access.size);
+    SmallVector<const AccessFact*> fitting;
+    const AccessFact* fallback = nullptr;
+    for (const AccessFact& fact : compilation_.facts.at(access.instruction->getDebugLoc()).accesses) {
+      if (fact.write != access.write) continue;
+      fallback = &fact;
+      if (bytes != nullptr && bytes->getZExtValue() == fact.size) fitting.push_back(&fact);
+    }
+    Count& count = alike_[keyOf(access)];
+    const unsigned index = count.seen++;
+    if (fitting.empty()) return fallback;
+    return fitting.size() == count.total ? fitting[index] : fitting.back();
+  }
+
+  /// The one subscript that every fact at this place has out of range, where Clang has folded it away.
+  const SubscriptFact* foldedSubscript(const Access& access) {
+    if (!isa<Constant>(access.pointer)) return nullptr;
+    const SubscriptFact* found = nullptr;
+    for (const AccessFact& fact : compilation_.facts.at(access.instruction->getDebugLoc()).accesses) {
+      if (fact.write != access.write) continue;
+      if (!fact.outOfRange) return nullptr;
+      found = &*fact.outOfRange;
+    }
+    return found;
+  }
+
+  void mark(const Access& access) {
+    IRBuilder<> builder(access.instruction);
+    MarkedSite site{.flags = static_cast<std::uint8_t>(access.write ? abi::kWrite : 0)};
+    if (const AccessFact* fact = factFor(access)) {
+      site.expression = fact->expression;
+      const bool alone = compilation_.facts.at(access.instruction->getDebugLoc()).accesses.size() == 1;
+      if (fact->byDelete && alone) site.flags |= abi::kByDelete;
+    }
+    if (const SubscriptFact* subscript = foldedSubscript(access)) {
+      markSubscript(builder, *subscript, access.pointer, builder.getInt64(subscript->constantIndex.value_or(0)),
+                    builder.getInt64(subscript->count), compilation_);
+    }
+    Marker::create(builder, MarkerKind::Access, compilation_, site, {access.pointer, access.size});
+  }
+
+  Function& function_;
+  const DataLayout& layout_;
+  Compilation& compilation_;
+  SmallVector<Access> accesses_;
+  DenseMap<Key, Count> alike_;
+};
+
+}  // namespace
+
+void markAccesses(Function& function, Compilation& compilation) { AccessMarker(function, compilation).run(); }
+
+}  // namespace belay::compiler

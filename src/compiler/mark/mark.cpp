@@ -1,0 +1,73 @@
+#include "compiler/mark/mark.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/callees.h"
+
+namespace belay::compiler {
+namespace {
+
+using namespace llvm;
+
+bool isExempt(const Function& function, SourceFacts& facts) {
+  if (function.hasFnAttribute(Attribute::DisableSanitizerInstrumentation)) return true;
+  const DISubprogram* source = function.getSubprogram();
+  if (source == nullptr) return false;
+  return any_of(facts.file(source->getFilename()).exemptFunctions, [source](const auto& exempt) {
+    StringRef name = source->getName();
+    return exempt.first == source->getLine() && name.consume_front(exempt.second) &&
+           (name.empty() || name.starts_with("<"));
+  });
+}
+
+/// The optimiser would remove an allocation and its releases, faulty or not, and merge calls from different lines.
+void keepHeapCall(CallBase& call, HeapCall kind) {
+  call.removeFnAttr(Attribute::Builtin);
+  call.addFnAttr(Attribute::NoBuiltin);
+  call.addFnAttr(Attribute::NoMerge);
+  if (auto* plain = dyn_cast<CallInst>(&call); plain != nullptr && !plain->isMustTailCall())
+    plain->setTailCallKind(CallInst::TCK_NoTail);
+  Function& callee = *call.getCalledFunction();
+  if (!callee.isDeclaration()) return;
+  // Without this the library's attributes come back, and with them the removal.
+  callee.addFnAttr(Attribute::NoBuiltin);
+  callee.removeFnAttr(Attribute::AllocKind);
+  if (kind == HeapCall::Allocate && call.getType()->isPointerTy()) call.addRetAttr(Attribute::NoAlias);
+  // `new` may run a handler, and either operator may be the program's own.
+  if (!callee.getName().starts_with("_Z")) {
+    call.setMemoryEffects(MemoryEffects::inaccessibleOrArgMemOnly() | MemoryEffects::errnoMemOnly());
+    call.setDoesNotThrow();
+  }
+}
+
+}  // namespace
+
+bool isUntouchable(const Function& function) {
+  // A resolver runs before the runtime has started.
+  const auto resolves = [](const User* user) { return isa<GlobalIFunc>(user); };
+  return function.isDeclaration() || function.hasFnAttribute(Attribute::Naked) || any_of(function.users(), resolves);
+}
+
+PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyses*/) {
+  for (Function& function : module) {
+    if (isUntouchable(function)) continue;
+    markVariables(function, compilation_);
+    for (Instruction& instruction : instructions(function)) {
+      auto* call = dyn_cast<CallBase>(&instruction);
+      if (const HeapCall kind = call != nullptr ? heapCallOf(*call) : HeapCall::None; kind != HeapCall::None)
+        keepHeapCall(*call, kind);
+    }
+    if (function.hasFnAttribute(Attribute::AlwaysInline))
+      compilation_.alwaysInlineFunctions.insert(function.getSubprogram());
+    if (isExempt(function, compilation_.facts)) {
+      compilation_.exemptFunctions.insert(function.getSubprogram());
+    } else if (!function.getName().ends_with(".inline") || abi::modelNamed(function.getName()) == nullptr) {
+      markSubscripts(function, compilation_);
+      markAccesses(function, compilation_);
+    }
+  }
+  return PreservedAnalyses::none();
+}
+
+}  // namespace belay::compiler

@@ -1,0 +1,97 @@
+// Ties each local to its declaration, by where its scope starts or else by its name.
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+#include "compiler/mark/mark.h"
+#include "compiler/markers.h"
+
+namespace belay::compiler {
+namespace {
+
+using namespace llvm;
+
+const DILocation* scopeStartOf(const AllocaInst& local) {
+  for (const User* user : local.users()) {
+    const auto* event = dyn_cast<IntrinsicInst>(user);
+    if (event != nullptr && event->getIntrinsicID() == Intrinsic::lifetime_start) return event->getDebugLoc();
+  }
+  return local.getDebugLoc();
+}
+
+/// Clang adds digits to a name that is taken, and ".addr" to a parameter's.
+bool isNamed(StringRef irName, StringRef name) {
+  if (!irName.consume_front(name)) return false;
+  irName.consume_front(".addr");
+  return all_of(irName, isDigit);
+}
+
+MarkedVariable describe(const AllocaInst& local, Compilation& compilation) {
+  const DISubprogram* function = local.getFunction()->getSubprogram();
+  const DILocation* start = scopeStartOf(local);
+  const Facts& facts = compilation.facts.at(start);
+  const std::optional<TypeSize> size = local.getAllocationSize(local.getDataLayout());
+  const VariableFact* best = nullptr;
+  for (const VariableFact& fact : facts.variables) {
+    const bool fits =
+        isNamed(local.getName(), fact.name.text) || (local.getName().starts_with("vla") && fact.size == 0);
+    if (fits && (best == nullptr || (size && fact.size == size->getKnownMinValue()))) best = &fact;
+  }
+  if (best != nullptr) return {*best, function};
+
+  MarkedVariable variable = variableNamed(local.getName(), function, compilation);
+  if (variable.fact.type != nullptr) return variable;
+  if (local.getName().empty() || local.getName().contains("tmp") || local.getName().contains('.')) {
+    variable.fact.storage = local.isArrayAllocation() ? abi::Storage::Alloca : abi::Storage::Temporary;
+    variable.fact.name.text = {};
+  }
+  if (start != nullptr) variable.fact.name = {variable.fact.name.text, start->getLine(), start->getColumn()};
+  if (variable.fact.storage == abi::Storage::Temporary && !facts.calls.empty())
+    variable.fact.name = facts.calls.back().expression;
+  return variable;
+}
+
+}  // namespace
+
+MarkedVariable variableNamed(StringRef name, const DISubprogram* function, Compilation& compilation) {
+  if (function == nullptr) return {};
+  const auto& byName = compilation.facts.file(function->getFilename()).localsByName;
+  for (name = name.split(".addr").first; !name.empty(); name = name.drop_back()) {
+    const VariableFact* nearest = nullptr;
+    if (const auto found = byName.find(name); found != byName.end()) {
+      for (const VariableFact& fact : found->second) {
+        if (fact.name.line >= function->getLine() && (nearest == nullptr || fact.name.line < nearest->name.line))
+          nearest = &fact;
+      }
+    }
+    if (nearest != nullptr) return {*nearest, function};
+    if (!isDigit(name.back())) break;
+  }
+  // The name is copied, since the value that has it may go.
+  const StringRef kept = MDString::get(function->getContext(), name)->getString();
+  return {VariableFact{.name = {kept, function->getLine(), 0}}, function};
+}
+
+void attachVariable(AllocaInst& local, const MarkedVariable& variable, Compilation& compilation) {
+  LLVMContext& context = local.getContext();
+  Constant* index = ConstantInt::get(Type::getInt32Ty(context), compilation.variables.size());
+  compilation.variables.push_back(variable);
+  local.setMetadata(kVariableMetadata, MDNode::get(context, ConstantAsMetadata::get(index)));
+}
+
+void markVariables(Function& function, Compilation& compilation) {
+  for (Instruction& instruction : instructions(function)) {
+    auto* local = dyn_cast<AllocaInst>(&instruction);
+    if (local == nullptr || (!local->isArrayAllocation() && isAllocaPromotable(local))) continue;
+    attachVariable(*local, describe(*local, compilation), compilation);
+    // The optimiser would give it an array type by making it anew, without the metadata.
+    if (const auto* count = dyn_cast<ConstantInt>(local->getArraySize());
+        count != nullptr && local->isArrayAllocation()) {
+      local->setAllocatedType(ArrayType::get(local->getAllocatedType(), count->getZExtValue()));
+      local->setOperand(0, ConstantInt::get(Type::getInt32Ty(function.getContext()), 1));
+    }
+  }
+}
+
+}  // namespace belay::compiler

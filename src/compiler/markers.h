@@ -1,0 +1,63 @@
+// Markers: calls that stand for checks while the optimiser runs.
+//
+// A marker touches only memory that the program cannot reach, so loads and stores move freely around it. It may not
+// return, so nothing that could crash moves above it, and undefined behaviour after it cannot erase it.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Instructions.h>
+
+#include "compiler/compilation.h"
+
+namespace belay::compiler {
+
+enum class MarkerKind : std::uint8_t {
+  None,
+  Access,     ///< (site, pointer, size)
+  Subscript,  ///< (site, element, index, count)
+  Call,       ///< (site, the call's arguments...), and whether to make the call
+};
+
+MarkerKind markerKindOf(const llvm::Value& value);
+
+inline bool isMarker(const llvm::Value& value) { return markerKindOf(value) != MarkerKind::None; }
+
+class Marker {
+ public:
+  explicit Marker(llvm::CallInst& call) : call_(&call) {}
+
+  static Marker create(llvm::IRBuilderBase& builder, MarkerKind kind, Compilation& compilation, const MarkedSite& site,
+                       llvm::ArrayRef<llvm::Value*> operands);
+
+  [[nodiscard]] llvm::CallInst& call() const { return *call_; }
+  [[nodiscard]] MarkerKind kind() const { return markerKindOf(*call_); }
+  [[nodiscard]] const MarkedSite& site(const Compilation& compilation) const {
+    return compilation.sites[llvm::cast<llvm::ConstantInt>(call_->getArgOperand(0))->getZExtValue()];
+  }
+
+  [[nodiscard]] llvm::Value* operand(unsigned index) const { return call_->getArgOperand(index + 1); }
+  [[nodiscard]] unsigned operandCount() const { return call_->arg_size() - 1; }
+
+  [[nodiscard]] llvm::Value* pointer() const { return operand(0); }
+  [[nodiscard]] llvm::Value* size() const { return operand(1); }
+  [[nodiscard]] llvm::Value* index() const { return operand(1); }
+  [[nodiscard]] llvm::Value* count() const { return operand(2); }
+
+  [[nodiscard]] std::optional<std::uint64_t> constantSize() const {
+    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(size());
+    return constant != nullptr ? std::optional(constant->getZExtValue()) : std::nullopt;
+  }
+
+  /// Removes it as a check that passes.
+  void erase() const;
+
+ private:
+  llvm::CallInst* call_;
+};
+
+llvm::SmallVector<Marker> markersIn(llvm::Function& function);
+
+/// The metadata that ties a local's `alloca` to its `MarkedVariable`, through inlining.
+inline constexpr llvm::StringRef kVariableMetadata = "belay.variable";
+
+}  // namespace belay::compiler

@@ -1,0 +1,165 @@
+#include "compiler/objects.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/SimplifyQuery.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/Support/KnownBits.h>
+
+namespace belay::compiler {
+namespace {
+
+using namespace llvm;
+
+/// The size that accesses with constant offsets may rely on, which a mere declaration gives too.
+std::optional<std::uint64_t> declaredSize(const Value& base, const DataLayout& layout) {
+  const Value* object = &base;
+  if (const auto* call = dyn_cast<IntrinsicInst>(object);
+      call != nullptr && call->getIntrinsicID() == Intrinsic::threadlocal_address) {
+    object = call->getArgOperand(0);
+  }
+  const auto* global = dyn_cast<GlobalVariable>(object);
+  if (global == nullptr) return knownSize(base, layout);
+  if (!global->getValueType()->isSized() || global->hasExternalWeakLinkage()) return std::nullopt;
+  return layout.getTypeAllocSize(global->getValueType());
+}
+
+bool isScopeStart(const Instruction& event) {
+  return isa<AllocaInst>(event) || cast<IntrinsicInst>(event).getIntrinsicID() == Intrinsic::lifetime_start;
+}
+
+}  // namespace
+
+Anchored anchorOf(Value* pointer, const DataLayout& layout) {
+  std::uint64_t total = 0;
+  for (auto* step = dyn_cast<GEPOperator>(pointer); step != nullptr; step = dyn_cast<GEPOperator>(pointer)) {
+    APInt offset(64, 0);
+    if (step->getType()->isVectorTy() || step->getPointerAddressSpace() != 0 ||
+        !step->accumulateConstantOffset(layout, offset))
+      break;
+    // Small enough for descriptors, with room to add a size.
+    if (!isInt<31>(static_cast<std::int64_t>(total + offset.getZExtValue()))) break;
+    total += offset.getZExtValue();
+    pointer = step->getPointerOperand();
+  }
+  return {pointer, static_cast<std::int64_t>(total)};
+}
+
+bool hasOwnBounds(const GlobalVariable& global) {
+  // Variables in a named section may be meant as one array.
+  return !global.isDeclarationForLinker() && !global.isInterposable() && !global.hasSection() &&
+         !global.hasImplicitSection() && global.getAddressSpace() == 0 &&
+         global.getDataLayout().getTypeAllocSize(global.getValueType()) != 0;
+}
+
+std::optional<std::uint64_t> knownSize(const Value& base, const DataLayout& layout) {
+  if (const auto* local = dyn_cast<AllocaInst>(&base)) {
+    const std::optional<TypeSize> size = local->isStaticAlloca() ? local->getAllocationSize(layout) : std::nullopt;
+    return size && size->isFixed() ? std::optional(size->getFixedValue()) : std::nullopt;
+  }
+  if (const auto* parameter = dyn_cast<Argument>(&base); parameter != nullptr && parameter->hasByValAttr()) {
+    return layout.getTypeAllocSize(parameter->getParamByValType());
+  }
+  if (const auto* call = dyn_cast<IntrinsicInst>(&base);
+      call != nullptr && call->getIntrinsicID() == Intrinsic::threadlocal_address) {
+    return knownSize(*call->getArgOperand(0), layout);
+  }
+  const auto* global = dyn_cast<GlobalVariable>(&base);
+  if (global != nullptr && hasOwnBounds(*global)) return layout.getTypeAllocSize(global->getValueType());
+  return std::nullopt;
+}
+
+bool liesInVariable(Anchored pointer, std::uint64_t size, const DataLayout& layout) {
+  const std::optional<std::uint64_t> limit = declaredSize(*pointer.anchor, layout);
+  return limit && pointer.offset >= 0 && size <= *limit && static_cast<std::uint64_t>(pointer.offset) <= *limit - size;
+}
+
+bool liesInVariable(Value* pointer, std::uint64_t size, const DataLayout& layout) {
+  ConstantRange offsets(APInt(64, 0));
+  for (auto* step = dyn_cast<GEPOperator>(pointer); step != nullptr; step = dyn_cast<GEPOperator>(pointer)) {
+    if (!declaredSize(*getUnderlyingObject(pointer), layout)) return false;
+    SmallMapVector<Value*, APInt, 4> scaled;
+    APInt constant(64, 0);
+    if (!step->collectOffset(layout, 64, scaled, constant)) return false;
+    offsets = offsets.add(constant);
+    for (const auto& [index, scale] : scaled) {
+      // Flags such as `nsw` and ranges on loads are promises that a faulty program breaks, so they do not count.
+      const KnownBits bits =
+          computeKnownBits(index, SimplifyQuery(layout, nullptr, nullptr, nullptr, nullptr, /*UseInstrInfo=*/false));
+      const ConstantRange range = ConstantRange::fromKnownBits(bits, true)
+                                      .intersectWith(computeConstantRange(index, false, /*UseInstrInfo=*/false));
+      offsets = offsets.add(range.sextOrTrunc(64).multiply(scale));
+    }
+    pointer = step->getPointerOperand();
+  }
+  return !offsets.isEmptySet() && offsets.isAllNonNegative() &&
+         liesInVariable(Anchored{pointer, offsets.getSignedMax().getSExtValue()}, size, layout);
+}
+
+bool Scopes::isSurelyLive(const AllocaInst& local, const Instruction& point) { return isSurely(true, local, point); }
+
+bool Scopes::hasSurelyEnded(const AllocaInst& local, const Instruction& point) { return isSurely(false, local, point); }
+
+void Scopes::findEvents(const AllocaInst& local, Events& events) const {
+  const auto add = [&events](const Instruction& event) { events.byBlock[event.getParent()].push_back(&event); };
+  if (local.isStaticAlloca()) {
+    for (const User* user : local.users()) {
+      if (const auto* event = dyn_cast<LifetimeIntrinsic>(user)) add(*event);
+    }
+    return;
+  }
+  const Function* restore = local.getModule()->getFunction("llvm.stackrestore.p0");
+  if (dominators_ == nullptr || restore == nullptr) return;
+  add(local);
+  for (const User* user : restore->users()) {
+    const auto* event = cast<CallInst>(user);
+    const auto* saved = dyn_cast<IntrinsicInst>(event->getArgOperand(0));
+    if (event->getFunction() == local.getFunction() && saved != nullptr && dominators_->dominates(saved, &local))
+      add(*event);
+  }
+}
+
+bool Scopes::isSurely(bool live, const AllocaInst& local, const Instruction& point) {
+  const auto [entry, isNew] = events_.try_emplace(&local);
+  Events& events = entry->second;
+  if (isNew) findEvents(local, events);
+  if (events.byBlock.empty()) return live;
+
+  const auto latestIn = [&events](const BasicBlock* block, const Instruction* before) {
+    const Instruction* latest = nullptr;
+    const auto found = events.byBlock.find(block);
+    if (found == events.byBlock.end()) return latest;
+    for (const Instruction* event : found->second) {
+      if ((before == nullptr || event->comesBefore(before)) && (latest == nullptr || latest->comesBefore(event)))
+        latest = event;
+    }
+    return latest;
+  };
+  if (const Instruction* latest = latestIn(point.getParent(), &point)) return isScopeStart(*latest) == live;
+
+  DenseSet<const BasicBlock*>& proven = events.provenAtEntry[live ? 1 : 0];
+  SmallSetVector<const BasicBlock*, 16> pending;
+  pending.insert(point.getParent());
+  for (std::size_t next = 0; next < pending.size(); ++next) {
+    const BasicBlock* block = pending[next];
+    if (proven.contains(block)) continue;
+    if (block->isEntryBlock()) return false;
+    for (const BasicBlock* predecessor : predecessors(block)) {
+      const Instruction* latest = latestIn(predecessor, nullptr);
+      if (latest == nullptr) {
+        pending.insert(predecessor);
+      } else if (isScopeStart(*latest) != live) {
+        return false;
+      }
+    }
+  }
+  proven.insert_range(pending);
+  return true;
+}
+
+}  // namespace belay::compiler

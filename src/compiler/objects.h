@@ -1,0 +1,59 @@
+// Variables whose bounds the compiler knows, and the scopes of the local ones.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Instructions.h>
+
+#include <optional>
+
+namespace belay::compiler {
+
+/// A pointer as a constant offset from another.
+struct Anchored {
+  llvm::Value* anchor;
+  std::int64_t offset;
+};
+
+Anchored anchorOf(llvm::Value* pointer, const llvm::DataLayout& layout);
+
+/// Whether the definition that the program will use has the size that it has here, and is a block of its own.
+bool hasOwnBounds(const llvm::GlobalVariable& global);
+
+/// The size of the local, by-value parameter or global that `base` is the start of.
+std::optional<std::uint64_t> knownSize(const llvm::Value& base, const llvm::DataLayout& layout);
+
+/// Whether the bytes certainly lie in one variable, as it is declared. Says nothing of scope.
+bool liesInVariable(Anchored pointer, std::uint64_t size, const llvm::DataLayout& layout);
+
+/// The same, looking through an index whose range is known.
+bool liesInVariable(llvm::Value* pointer, std::uint64_t size, const llvm::DataLayout& layout);
+
+/// Answers questions about one function while its control flow and lifetime markers stay as they are.
+class Scopes {
+ public:
+  /// Dominators are needed to tell when a variable-length local ends.
+  explicit Scopes(const llvm::DominatorTree* dominators = nullptr) : dominators_(dominators) {}
+
+  /// Whether every path to `point` is inside the local's scope.
+  bool isSurelyLive(const llvm::AllocaInst& local, const llvm::Instruction& point);
+
+  /// Whether every path to `point` has been through the local's scope and left it.
+  bool hasSurelyEnded(const llvm::AllocaInst& local, const llvm::Instruction& point);
+
+ private:
+  struct Events {
+    llvm::SmallDenseMap<const llvm::BasicBlock*, llvm::SmallVector<const llvm::Instruction*, 2>, 4> byBlock;
+    llvm::DenseSet<const llvm::BasicBlock*> provenAtEntry[2];  // dead, live
+  };
+
+  bool isSurely(bool live, const llvm::AllocaInst& local, const llvm::Instruction& point);
+
+  void findEvents(const llvm::AllocaInst& local, Events& events) const;
+
+  const llvm::DominatorTree* dominators_;
+  llvm::DenseMap<const llvm::AllocaInst*, Events> events_;
+};
+
+}  // namespace belay::compiler

@@ -1,0 +1,173 @@
+#include "compiler/optimize/prune.h"
+
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/CaptureTracking.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/KnownBits.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+
+#include "compiler/callees.h"
+#include "compiler/markers.h"
+#include "compiler/objects.h"
+
+namespace belay::compiler {
+namespace {
+
+using namespace llvm;
+using abi::Action;
+
+class Pruner {
+ public:
+  Pruner(Function& function, const Compilation& compilation)
+      : layout_(function.getDataLayout()), compilation_(compilation) {}
+
+  void prune(BasicBlock& block) {
+    checked_.clear();
+    for (Instruction& instruction : make_early_inc_range(block)) {
+      if (!isMarker(instruction)) {
+        if (isa<LifetimeIntrinsic>(instruction) || mayRelease(instruction)) checked_.clear();
+        continue;
+      }
+      const Marker marker(cast<CallInst>(instruction));
+      if (!isExempt(marker) && !passes(marker)) continue;
+      result.any = true;
+      result.freedLocal |= any_of(marker.call().args(), [](const Value* operand) {
+        return operand->getType()->isPointerTy() && isa<AllocaInst>(getUnderlyingObject(operand));
+      });
+      marker.erase();
+    }
+  }
+
+  Pruned result;
+
+ private:
+  /// Code that must be inlined, such as a vector intrinsic, is exempt where its caller is.
+  [[nodiscard]] bool isExempt(const Marker& marker) const {
+    if (compilation_.exemptFunctions.empty()) return false;
+    for (const DILocation* location = marker.call().getDebugLoc(); location != nullptr;
+         location = location->getInlinedAt()) {
+      const DISubprogram* function = location->getScope()->getSubprogram();
+      if (compilation_.exemptFunctions.contains(function)) return true;
+      if (!compilation_.alwaysInlineFunctions.contains(function)) break;
+    }
+    return false;
+  }
+
+  bool passes(const Marker& marker) {
+    switch (marker.kind()) {
+      case MarkerKind::Access: return accessPasses(marker);
+      case MarkerKind::Subscript: return subscriptPasses(marker);
+      default:
+        return all_of(marker.site(compilation_).model->effects,
+                      [&](const abi::Effect& effect) { return effectPasses(marker, effect); });
+    }
+  }
+
+  bool isSafe(Value* pointer, std::uint64_t size, const Instruction& point) {
+    if (!liesInVariable(pointer, size, layout_)) return false;
+    const auto* local = dyn_cast<AllocaInst>(getUnderlyingObject(pointer, 0));
+    return local == nullptr || scopes_.isSurelyLive(*local, point);
+  }
+
+  bool accessPasses(const Marker& marker) {
+    const std::optional<std::uint64_t> size = marker.constantSize();
+    if (size && (*size == 0 || isSafe(marker.pointer(), *size, marker.call()))) return true;
+    // A write needs its own marker, which is what lets a faulty one be diverted.
+    const auto [entry, isNew] = checked_.try_emplace({marker.pointer(), marker.size()}, false);
+    const bool write = (marker.site(compilation_).flags & abi::kWrite) != 0;
+    const bool repeats = !isNew && (entry->second || !write) && sameLine(marker, lines_[entry->first]);
+    entry->second |= write;
+    lines_[entry->first] = marker.call().getDebugLoc();
+    return repeats;
+  }
+
+  /// A fault on another line is another finding.
+  static bool sameLine(const Marker& marker, const DILocation* earlier) {
+    const DILocation* location = marker.call().getDebugLoc();
+    const auto outermostLine = [](const DILocation* inner) {
+      while (inner->getInlinedAt() != nullptr) inner = inner->getInlinedAt();
+      return inner->getLine();
+    };
+    return location != nullptr && earlier != nullptr && outermostLine(location) == outermostLine(earlier);
+  }
+
+  [[nodiscard]] std::uint64_t largest(Value* number) const {
+    const SimplifyQuery query(layout_, nullptr, nullptr, nullptr, nullptr, /*UseInstrInfo=*/false);
+    return std::min(computeKnownBits(number, query).getMaxValue().getZExtValue(),
+                    computeConstantRange(number, false, /*UseInstrInfo=*/false).getUnsignedMax().getZExtValue());
+  }
+
+  [[nodiscard]] bool subscriptPasses(const Marker& marker) const {
+    const auto* count = dyn_cast<ConstantInt>(marker.count());
+    return count != nullptr && largest(marker.index()) < count->getZExtValue();
+  }
+
+  static bool isTerminatedConstant(const Value* pointer, unsigned unit) {
+    return isa<Constant>(pointer) && GetStringLength(pointer, 8 * unit) != 0;
+  }
+
+  bool cannotOverlap(Value* to, Value* from, std::uint64_t size) {
+    const Anchored target = anchorOf(to, layout_);
+    const Anchored source = anchorOf(from, layout_);
+    if (target.anchor == source.anchor)
+      return target.offset == source.offset ||
+             static_cast<std::uint64_t>(std::abs(target.offset - source.offset)) >= size;
+    const Value* one = getUnderlyingObject(to, 0);
+    const Value* other = getUnderlyingObject(from, 0);
+    if (one == other || size <= 1) return size <= 1;
+    if (isIdentifiedObject(one) && isIdentifiedObject(other) && !isa<Argument>(one) && !isa<Argument>(other))
+      return true;
+    const auto isPrivate = [](const Value* local, const Value* stranger) {
+      if (const auto* global = dyn_cast<GlobalVariable>(local)) return global->isConstant();
+      if (!isa<AllocaInst>(local) || isa<PHINode, SelectInst>(stranger)) return false;
+      return isa<Argument>(stranger) || !PointerMayBeCaptured(local, true);
+    };
+    return isPrivate(one, other) || isPrivate(other, one);
+  }
+
+  bool effectPasses(const Marker& marker, const abi::Effect& effect) {
+    if (effect.action == Action::None) return true;
+    const MarkedSite& site = marker.site(compilation_);
+    const unsigned unit = site.model->unit;
+    if (!effect.statesItsRange()) {
+      const bool endsAtTerminator = effect.action != Action::Find && !effect.writes();
+      return endsAtTerminator && isTerminatedConstant(marker.operand(effect.buffer), unit) &&
+             (effect.other == abi::Effect::kNone || isTerminatedConstant(marker.operand(effect.other), unit));
+    }
+    const std::uint64_t size = SaturatingMultiply<std::uint64_t>(largest(marker.operand(effect.count)), unit);
+    for (const int index : {effect.buffer, effect.other}) {
+      if (index != abi::Effect::kNone && site.memberSizes[index] != 0 && size > site.memberSizes[index]) return false;
+    }
+    return effect.action != Action::Copy ||
+           cannotOverlap(marker.operand(effect.buffer), marker.operand(effect.other), size);
+  }
+
+  const DataLayout& layout_;
+  const Compilation& compilation_;
+  Scopes scopes_;
+  SmallDenseMap<std::pair<Value*, Value*>, bool, 16> checked_;  // whether by a write
+  SmallDenseMap<std::pair<Value*, Value*>, const DILocation*, 16> lines_;
+};
+
+}  // namespace
+
+Pruned pruneMarkers(Function& function, const Compilation& compilation) {
+  Pruner pruner(function, compilation);
+  for (BasicBlock& block : function) pruner.prune(block);
+  return pruner.result;
+}
+
+PreservedAnalyses PrunePass::run(Function& function, FunctionAnalysisManager& analyses) {
+  PreservedAnalyses preserved = PreservedAnalyses::allInSet<CFGAnalyses>();
+  Pruned pruned = pruneMarkers(function, compilation_);
+  if (!pruned.any) return PreservedAnalyses::all();
+  while (pruned.freedLocal) {
+    analyses.invalidate(function, preserved);
+    if (SROAPass(SROAOptions::PreserveCFG).run(function, analyses).areAllPreserved()) break;
+    pruned = pruneMarkers(function, compilation_);
+  }
+  return preserved;
+}
+
+}  // namespace belay::compiler

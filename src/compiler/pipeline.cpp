@@ -1,0 +1,36 @@
+// The stages, in their places in LLVM's pipeline.
+#include "compiler/pipeline.h"
+
+#include <llvm/Passes/PassBuilder.h>
+
+#include "compiler/emit/emit.h"
+#include "compiler/mark/mark.h"
+#include "compiler/optimize/hoist.h"
+#include "compiler/optimize/prune.h"
+
+namespace belay::compiler {
+
+using namespace llvm;
+
+void addPasses(PassBuilder& builder, Compilation& compilation) {
+  // Before any optimisation can delete or merge an access.
+  builder.registerPipelineStartEPCallback(
+      [&](ModulePassManager& passes, OptimizationLevel) { passes.addPass(MarkPass(compilation)); });
+
+  // Markers keep a local in memory, so drop the needless ones as soon as inlining or folding shows them to be so.
+  builder.registerCGSCCOptimizerLateEPCallback([&](CGSCCPassManager& passes, OptimizationLevel level) {
+    if (level != OptimizationLevel::O0) passes.addPass(createCGSCCToFunctionPassAdaptor(PrunePass(compilation)));
+  });
+  builder.registerPeepholeEPCallback(
+      [&](FunctionPassManager& passes, OptimizationLevel) { passes.addPass(PrunePass(compilation)); });
+
+  builder.registerOptimizerEarlyEPCallback([](ModulePassManager& passes, OptimizationLevel level, ThinOrFullLTOPhase) {
+    if (level != OptimizationLevel::O0) passes.addPass(createModuleToFunctionPassAdaptor(HoistPass()));
+  });
+
+  builder.registerOptimizerLastEPCallback([&](ModulePassManager& passes, OptimizationLevel level, ThinOrFullLTOPhase) {
+    passes.addPass(EmitPass(compilation, level != OptimizationLevel::O0));
+  });
+}
+
+}  // namespace belay::compiler

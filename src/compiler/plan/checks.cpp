@@ -1,0 +1,129 @@
+#include "compiler/plan/checks.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/callees.h"
+
+namespace belay::compiler {
+namespace {
+
+using namespace llvm;
+
+constexpr std::uint64_t kLargestAccess = 256;  // a larger one is a range, which the runtime can shorten
+constexpr std::size_t kLookBack = 32;
+
+bool endsEpoch(const Instruction& instruction) {
+  const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  return (intrinsic != nullptr && intrinsic->getIntrinsicID() == Intrinsic::lifetime_end) || mayRelease(instruction);
+}
+
+Extent hull(Extent one, Extent other) { return {std::min(one.low, other.low), std::max(one.high, other.high)}; }
+
+}  // namespace
+
+CheckPlan::CheckPlan(Function& function, const DominatorTree& dominators, Origins& origins, bool optimise)
+    : layout_(function.getDataLayout()), dominators_(dominators), origins_(origins), optimise_(optimise) {
+  for (const Marker& marker : markersIn(function)) {
+    if (marker.kind() != MarkerKind::Access) continue;
+    if (const Origin origin = origins.of(marker.pointer()); !origin.rises) origins.needBothBounds(origin.base);
+  }
+  const auto blocks = to_vector(ReversePostOrderTraversal<Function*>(&function));
+  numberEpochs(blocks);
+  for (BasicBlock* block : blocks) planBlock(*block);
+}
+
+void CheckPlan::numberEpochs(ArrayRef<BasicBlock*> blocks) {
+  DenseMap<const BasicBlock*, Epoch> lastEnd;
+  for (BasicBlock* block : blocks) {
+    const auto last = find_if(reverse(*block), endsEpoch);
+    if (last != block->rend()) lastEnd[block] = &*last;
+  }
+  // A block where different epochs meet starts its own.
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (BasicBlock* block : blocks) {
+      Epoch epoch = block->isEntryBlock() || epochAtEntry_.lookup(block) == block ? block : nullptr;
+      for (const BasicBlock* predecessor : predecessors(block)) {
+        const Epoch incoming = lastEnd.lookup_or(predecessor, epochAtEntry_.lookup(predecessor));
+        if (incoming != nullptr) epoch = epoch == nullptr || epoch == incoming ? incoming : block;
+      }
+      changed |= std::exchange(epochAtEntry_[block], epoch) != epoch;
+    }
+  }
+}
+
+void CheckPlan::planBlock(BasicBlock& block) {
+  Epoch epoch = epochAtEntry_.lookup(&block);
+  openGroups_.clear();
+  for (Instruction& instruction : block) {
+    if (!isMarker(instruction)) {
+      if (endsEpoch(instruction)) epoch = &instruction;
+      if (epoch == &instruction || isRealCall(instruction) || isa<LifetimeIntrinsic>(instruction)) openGroups_.clear();
+      noteAllocation(instruction, epoch);
+      continue;
+    }
+    const Marker marker(cast<CallInst>(instruction));
+    const std::optional<std::uint64_t> size =
+        marker.kind() == MarkerKind::Access ? marker.constantSize() : std::nullopt;
+    if (size && *size <= kLargestAccess) {
+      planAccess(marker, static_cast<std::int64_t>(*size), epoch);
+    } else {
+      others.push_back(marker);
+    }
+  }
+}
+
+/// A `new` that returns has returned a block of the size that was asked for.
+void CheckPlan::noteAllocation(Instruction& instruction, Epoch epoch) {
+  auto* call = dyn_cast<CallBase>(&instruction);
+  if (call == nullptr || heapCallOf(*call) != HeapCall::Allocate) return;
+  const StringRef name = call->getCalledFunction()->getName();
+  const auto* size = dyn_cast<ConstantInt>(call->getArgOperand(0));
+  if (name.starts_with("_Z") && !name.contains("nothrow") && size != nullptr && size->getValue().isIntN(31)) {
+    known_[call].push_back({call, {0, size->getSExtValue()}, epoch});
+  }
+}
+
+void CheckPlan::planAccess(Marker marker, std::int64_t size, Epoch epoch) {
+  const auto [anchor, offset] = optimise_ ? anchorOf(marker.pointer(), layout_) : Anchored{marker.pointer(), 0};
+  const Extent extent{offset, offset + size};
+  const Coverage covered = optimise_ ? coverage(anchor, extent, marker.call(), epoch) : Coverage::None;
+  const auto open = optimise_ ? openGroups_.find(anchor) : openGroups_.end();
+  Group* group = open != openGroups_.end() ? &groups[open->second] : nullptr;
+  if (group != nullptr && hull(group->extent, extent).high - hull(group->extent, extent).low <= abi::kLargestGroup) {
+    // It joins even if it is covered, so that it is reported and diverted with the others.
+    group->extent = hull(group->extent, extent);
+    if (covered == Coverage::None) group->coverage = Coverage::None;
+    group->members.push_back({marker, extent});
+  } else if (covered != Coverage::Whole) {
+    openGroups_[anchor] = groups.size();
+    groups.push_back({anchor, extent, covered, {{marker, extent}}});
+  }
+  if (covered != Coverage::Whole) known_[anchor].push_back({&marker.call(), extent, epoch});
+}
+
+Coverage CheckPlan::coverage(Value* anchor, Extent extent, const Instruction& point, Epoch epoch) const {
+  const auto found = known_.find(anchor);
+  if (found == known_.end()) return Coverage::None;
+  const Origin origin = origins_.of(anchor);
+  const bool lastsForever = isa<GlobalValue>(origin.base);
+  std::optional<Extent> checked;
+  for (const Known& known : ArrayRef(found->second).take_back(kLookBack)) {
+    if ((epoch != nullptr && known.epoch != epoch && !lastsForever) || !dominators_.dominates(known.point, &point))
+      continue;
+    checked = hull(checked.value_or(known.extent), known.extent);
+  }
+  if (!checked || extent.high > checked->high) return Coverage::None;
+  if (extent.low >= checked->low) return Coverage::Whole;
+  if (extent.low < 0 || !origin.rises) return Coverage::None;
+  return sourceOf(*origin.base) == Source::Value ? Coverage::Whole : Coverage::UnlessStray;
+}
+
+Coverage CheckPlan::coverageOf(Value* pointer, const Instruction& point) const {
+  const auto [anchor, offset] = anchorOf(pointer, layout_);
+  return optimise_ ? coverage(anchor, {offset, offset}, point, nullptr) : Coverage::None;
+}
+
+}  // namespace belay::compiler

@@ -1,0 +1,58 @@
+// Where each pointer in a function gets its block from.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/EquivalenceClasses.h>
+#include <llvm/IR/Instructions.h>
+
+#include "compiler/objects.h"
+
+namespace belay::compiler {
+
+/// A root is a pointer that is not computed from another in this function: a variable's address, a parameter, a
+/// loaded value or a result. A merge is a phi or a select of pointers with different bases.
+struct Origin {
+  llvm::Value* base = nullptr;  ///< A root or a merge.
+  bool unmodified = true;       ///< The pointer is equal to the root that it comes from.
+  bool rises = true;            ///< It is that root plus constants that are not negative.
+};
+
+enum class Source : std::uint8_t { Value, Memory, Parameter, Result, Merge };
+
+/// How the base gets its provenance. Only one that comes by its value cannot be a stray.
+Source sourceOf(llvm::Value& base);
+
+/// The pointers that a merge chooses from.
+llvm::iterator_range<llvm::Use*> choicesOf(llvm::Instruction& merge);
+
+class Origins {
+ public:
+  Origins(llvm::Function& function, Scopes& scopes);
+
+  [[nodiscard]] Origin of(llvm::Value* pointer) const;
+
+  /// The local that a merge's choice points to, if its scope is over by then.
+  [[nodiscard]] llvm::AllocaInst* endedLocal(const llvm::Use& choice) const;
+
+  /// Notes a check that may touch bytes below the pointer's root. Every check on a base that is merged with this one
+  /// must then test both bounds, since their roots will be given real records, not proxies.
+  void needBothBounds(llvm::Value* base);
+
+  [[nodiscard]] bool needsBothBounds(llvm::Value* base) const;
+
+  /// Whether the pointer cannot lie below the start of its record.
+  [[nodiscard]] bool staysAboveStart(const Origin& origin) const {
+    return origin.rises && (sourceOf(*origin.base) == Source::Value || !needsBothBounds(origin.base));
+  }
+
+ private:
+  bool update(llvm::Instruction& merge, bool mayRelax);
+
+  const llvm::DataLayout& layout_;
+  Scopes& scopes_;
+  llvm::DenseMap<llvm::Value*, Origin> merges_;
+  llvm::EquivalenceClasses<llvm::Value*> merged_;
+  llvm::DenseSet<llvm::Value*> bothBounds_;  // leaders of `merged_`
+};
+
+}  // namespace belay::compiler

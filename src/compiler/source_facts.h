@@ -1,0 +1,116 @@
+// What the passes need to know from the AST, filed under the debug location that Clang gives to the code for it.
+//
+// The AST is only read, never rewritten, so diagnostics and constant evaluation are exactly Clang's. Several facts
+// can share a location, within a macro or across a template's instances; whatever affects a verdict is then used
+// only if it is the same in all that fit.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Support/Path.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "abi/descriptors.h"
+#include "abi/models.h"
+
+namespace belay::compiler {
+
+/// A stretch of source text, which lives as long as the compilation.
+struct Excerpt {
+  llvm::StringRef text;
+  unsigned line = 0;
+  unsigned column = 0;
+
+  bool operator==(const Excerpt&) const = default;
+};
+
+/// A subscript on an array that is not a whole variable.
+struct SubscriptFact {
+  enum class Use : std::uint8_t { Unbounded, Reference, Read, Write };
+
+  Excerpt expression;
+  llvm::StringRef array;
+  std::uint64_t count = 0;  ///< 0 for a variable-length array.
+  std::uint64_t elementSize = 0;
+  Use use = Use::Unbounded;
+  std::optional<std::int64_t> constantIndex;
+
+  bool operator==(const SubscriptFact&) const = default;
+};
+
+struct AccessFact {
+  Excerpt expression;
+  std::uint64_t size = 0;
+  bool write = false;
+  bool byDelete = false;
+  std::uint32_t node = 0;  ///< Tells apart equal expressions in one macro.
+  std::optional<SubscriptFact>
+      outOfRange;  ///< A constant subscript in it, which Clang may fold into a global's address.
+
+  bool operator==(const AccessFact&) const = default;
+};
+
+struct CallFact {
+  Excerpt expression;
+  Excerpt callee;   ///< Of an indirect call.
+  Excerpt subject;  ///< The type that `new` makes, or the pointer that is released.
+  const abi::Model* model = nullptr;
+  std::array<llvm::StringRef, abi::kMaxModelArguments> arguments;
+  std::array<std::uint32_t, abi::kMaxModelArguments> memberSizes{};
+
+  bool operator==(const CallFact&) const = default;
+};
+
+struct VariableFact {
+  Excerpt name;
+  llvm::StringRef file;
+  abi::Storage storage = abi::Storage::Local;
+  unsigned scopeEndLine = 0;
+  std::uint64_t size = 0;
+  void* type = nullptr;  ///< For `SourceFacts::printType`.
+
+  bool operator==(const VariableFact&) const = default;
+};
+
+struct Facts {
+  llvm::SmallVector<AccessFact, 0> accesses;  ///< In order of evaluation.
+  llvm::SmallVector<SubscriptFact, 0> subscripts;
+  llvm::SmallVector<CallFact, 0> calls;
+  llvm::SmallVector<VariableFact, 0> variables;
+};
+
+struct FileFacts {
+  llvm::DenseMap<std::pair<unsigned, unsigned>, Facts> byPosition;
+  llvm::StringMap<llvm::SmallVector<VariableFact, 1>> localsByName;
+  llvm::SmallVector<std::pair<unsigned, std::string>, 0> exemptFunctions;  ///< By line and name.
+  llvm::StringMap<bool> isSystemByPath;
+};
+
+class SourceFacts {
+ public:
+  /// Debug information may spell a file's folder differently, so files are known by their last name.
+  FileFacts& file(llvm::StringRef path) { return files_[llvm::sys::path::filename(path)]; }
+
+  const Facts& at(const llvm::DILocation* location) const {
+    static const Facts kNone;
+    if (location == nullptr) return kNone;
+    const auto known = files_.find(llvm::sys::path::filename(location->getFilename()));
+    if (known == files_.end()) return kNone;
+    const auto& byPosition = known->second.byPosition;
+    const auto found = byPosition.find({location->getLine(), location->getColumn()});
+    return found != byPosition.end() ? found->second : kNone;
+  }
+
+  llvm::StringMap<VariableFact> globalsBySymbol;
+  std::function<std::string(void*)> printType;
+
+ private:
+  llvm::StringMap<FileFacts> files_;
+};
+
+}  // namespace belay::compiler

@@ -1,0 +1,63 @@
+#include "runtime/blocks/strays.h"
+
+namespace belay::runtime {
+namespace {
+
+bool has(Record head, IdentityFlag flag) { return (loadRelaxed(head[Lane::Identity]) & flag) != 0; }
+
+// Values are compared as signed numbers, since a large bias takes a pointer below zero.
+std::int64_t& edge(Record head, Lane lane) { return *at<std::int64_t>(addressOf(&head[lane])); }
+
+void widen(std::int64_t& edge, std::int64_t value, bool upwards) {
+  std::int64_t known = loadRelaxed(edge);
+  while ((upwards ? value > known : value < known) &&
+         !__atomic_compare_exchange_n(&edge, &known, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+}
+
+/// Whether one of the block's strays may have had a value in the other record's slot.
+bool straysReach(Record head, Record other) {
+  if (!has(head, kHasStrays)) return false;
+  const std::int64_t low = loadRelaxed(edge(head, Lane::StrayLow));
+  const std::int64_t high = loadRelaxed(edge(head, Lane::StrayHigh));
+  const Record otherHead = headOf(other);
+  if (headOf(recordAt(low)) == otherHead || headOf(recordAt(high)) == otherHead) return true;
+  if (other == kUnallocatedRecord || (other.use() == ZoneUse::Heap && !isLive(other))) return low < high;
+  const auto start = static_cast<std::int64_t>(other.start());
+  return low <= start && start <= high;
+}
+
+}  // namespace
+
+void registerStray(Address value, Record record) {
+  setFlags(chunkOf(value).flags, abi::kContested);
+  if (record.use() == ZoneUse::Special || record.isBlank()) return;
+  const Record head = headOf(record);
+  const auto signedValue = static_cast<std::int64_t>(value);
+  if (!has(head, kHasStrays)) {
+    storeRelaxed(edge(head, Lane::StrayLow), signedValue);
+    storeRelaxed(edge(head, Lane::StrayHigh), signedValue);
+    __atomic_fetch_or(&head[Lane::Identity], kHasStrays, __ATOMIC_RELEASE);
+  }
+  widen(edge(head, Lane::StrayLow), signedValue, false);
+  widen(edge(head, Lane::StrayHigh), signedValue, true);
+}
+
+Provenance strayProvenance(Address value, Record record, std::uint32_t lookupFlags) {
+  if ((lookupFlags & abi::kBothBounds) == 0 && value < record.start()) {
+    storeRelaxed(record[Lane::Proxy], abi::kScopeEnded);
+    record = record + static_cast<unsigned>(Lane::Proxy) * kRecordsPerZone;
+  }
+  return Provenance{record.number() | abi::kStray};
+}
+
+bool lostStrayExplains(Provenance seeming, Address address, std::uint64_t size) {
+  const Record holder = recordAt(address);
+  if (holder.isBlank() || !holder.admits(address, size)) return false;
+  const Record record = Record::of(seeming);
+  if ((static_cast<std::uint64_t>(seeming) & abi::kStray) == 0) return straysReach(headOf(holder), record);
+  // The provenance came with the pointer, so it is wrong only if plain code has put an equal value under its note.
+  return record.use() != ZoneUse::Special && has(headOf(record), kStraysInDoubt) && straysReach(headOf(record), holder);
+}
+
+}  // namespace belay::runtime

@@ -1,0 +1,207 @@
+#include "runtime/checks/access.h"
+
+#include "abi/entry_points.h"
+#include "abi/models.h"
+#include "runtime/blocks/passed_pointers.h"
+#include "runtime/blocks/strays.h"
+#include "runtime/findings/report.h"
+
+namespace belay::runtime {
+namespace {
+
+using abi::Access;
+using State = Block::State;
+
+/// Takes the faulty writes that would do harm, in its middle third. Nothing reads it.
+alignas(kPageSize) char sink[3 * abi::kLargestGroup];
+
+bool isNearNull(Address address) { return address + kChunkSize < 2 * kChunkSize; }
+
+/// Null plus an address is how some programs make a pointer from an integer.
+bool isUsableAddress(Address address, std::uint64_t size) {
+  if (isNearNull(address) || address > abi::kAddressMask) return false;
+  const Record record = recordAt(address);
+  return record.isBlank() ? !isReserved(address) && isMapped(address) : record.admits(address, size);
+}
+
+/// Whether the bytes are in the block's own slot, where a write hurts nothing else.
+bool staysInSlot(const Block& block, Address address, std::uint64_t size) {
+  if (!block.exists() || block.range.start == 0) return false;
+  if (!block.onHeap())
+    return Range{block.range.start, block.range.start + abi::paddedSize(block.range.size())}.holds(address, size) &&
+           !recordAt(block.range.start).isBlank();
+  const Record own = recordAt(block.range.start);
+  return size < kHeapSpace.size() && kHeapSpace.holds(address, size) && recordAt(address) == own &&
+         recordAt(address + size - 1) == own;
+}
+
+void describe(Finding& finding, const Access& access) {
+  finding.site = &access.site;
+  finding.operation = operationName((access.flags & abi::kWrite) != 0);
+  if (access.model != 0) blameArgument(finding, access.model - 1, access.flags >> abi::kArgumentShift);
+}
+
+/// `delete` reads the object before it releases it, and the release is the fault that matters.
+Address blameDelete(Finding& finding, Address address) {
+  static const std::uint64_t oneElement = 1;
+  const Block& block = finding.block;
+  if (block.state == State::Freed) {
+    finding = {.kind = Kind::DoubleFree,
+               .caller = finding.caller,
+               .operation = block.origin.allocator == Allocator::NewArray ? "delete[]" : "delete",
+               .address = block.range.start,
+               .site = finding.site,
+               .block = block};
+  } else if (block.state == State::Live && address + sizeof oneElement == block.range.start) {
+    finding = {.kind = block.onHeap() ? Kind::AllocMismatch : Kind::InvalidFree,
+               .caller = finding.caller,
+               .operation = "delete[]",
+               .reason = block.onHeap() ? "form" : "not-heap",
+               .address = block.range.start,
+               .site = finding.site,
+               .block = block};
+    return addressOf(&oneElement);
+  }
+  return address;
+}
+
+[[gnu::noinline, clang::preserve_most]] Address checkEach(Provenance provenance, const Access* access, Address base,
+                                                          Address frame) {
+  Address result = base;
+  for (;; ++access) {
+    const Address address = base + access->offset;
+    if (std::optional<Finding> finding = judgeAccess(provenance, address, access->size, CallPoint::callerOf(frame))) {
+      describe(*finding, *access);
+      if ((access->flags & abi::kByDelete) != 0) {
+        result = blameDelete(*finding, address) - access->offset;
+      } else if (finding->block.state != State::Null && !staysInSlot(finding->block, address, access->size)) {
+        result = addressOf(sink) + abi::kLargestGroup + address % kPageSize -
+                 access->offset;  // as well aligned as the address
+      }
+      reportAccess(*finding);
+    }
+    if ((access->flags & abi::kMoreFollow) == 0) return result;
+  }
+}
+
+[[gnu::noinline, clang::preserve_most]] std::uint64_t checkRange(Provenance provenance, const Access* access,
+                                                                 Address start, std::uint64_t size, Address frame) {
+  std::optional<Finding> finding = judgeAccess(provenance, start, size, CallPoint::callerOf(frame));
+  if (!finding) return size;
+  describe(*finding, *access);
+  reportAccess(*finding);
+  const Block& block = finding->block;
+  if (staysInSlot(block, start, size)) return size;
+  return block.state == State::Live && block.range.contains(start) ? block.range.end - start : 0;
+}
+
+/// The test that optimised code makes inline. A known variable or a proxy fails it.
+[[gnu::always_inline]] inline bool plainlyAdmits(Provenance provenance, Address address, std::uint64_t size) {
+  const auto number = static_cast<std::uint64_t>(provenance);
+  return (number & abi::kStray) == 0 && Record(number).admits(address, size);
+}
+
+[[gnu::noinline, clang::preserve_most]] void reportSubscript(Provenance provenance, const abi::Subscript& subscript,
+                                                             Address element, std::int64_t index, std::uint64_t count,
+                                                             Address frame) {
+  const Address start = element - index * subscript.elementSize;
+  const Block block = blockOf(provenance);
+  // A dead or null block is the greater fault, and the access's own check reports it.
+  if (block.state != State::Live && block.state != State::Unknown) return;
+  Finding finding{
+      .kind = Kind::OutOfBounds,
+      .caller = CallPoint::callerOf(frame),
+      .address = element,
+      .size = subscript.elementSize,
+      .block = block,
+      .member = Member{subscript.array.get(), {start, start + count * subscript.elementSize}, index, count}};
+  describe(finding, subscript.access);
+  reportAccess(finding);
+}
+
+[[gnu::noinline, clang::preserve_most]] void reportNullCall(const abi::Site* site, Address callee, Address frame) {
+  reportAccess({.kind = Kind::NullDereference,
+                .caller = CallPoint::callerOf(frame),
+                .operation = "call",
+                .address = callee,
+                .site = site});
+}
+
+}  // namespace
+
+std::optional<Finding> judgeAccess(Provenance provenance, Address address, std::uint64_t size, CallPoint caller) {
+  const Block block = blockOf(provenance);
+  if (size == 0 || block.state == State::Unknown || (block.state == State::Live && block.range.holds(address, size)))
+    return std::nullopt;
+  if (block.state == State::Null ? isUsableAddress(address, size) : lostStrayExplains(provenance, address, size))
+    return std::nullopt;
+  Finding finding{.kind = Kind::OutOfBounds, .caller = caller, .address = address, .size = size, .block = block};
+  switch (block.state) {
+    case State::Null:
+      finding.kind = isNearNull(address) || address <= abi::kAddressMask ? Kind::NullDereference : Kind::WildPointer;
+      if (finding.kind == Kind::WildPointer) finding.reason = "unmapped";
+      break;
+    case State::Unallocated:
+      finding.kind = Kind::WildPointer;
+      finding.reason = "unallocated";
+      break;
+    case State::Freed: finding.kind = Kind::UseAfterFree; break;
+    case State::Ended: finding.kind = Kind::UseAfterScope; break;
+    default: break;
+  }
+  return finding;
+}
+
+void reportAccess(const Finding& finding) {
+  const Address start = finding.address.value_or(0);
+  self().lastFault = {start, start + std::clamp<std::uint64_t>(finding.size.value_or(1), 1, abi::kAddressMask)};
+  report(finding);
+}
+
+void blameArgument(Finding& finding, std::uint32_t model, unsigned index) {
+  finding.callee = abi::kModels[model].name;
+  finding.argument = index + 1;
+  if (finding.kind == Kind::NullDereference && finding.address == 0) {
+    finding.kind = Kind::BadArgument;
+    finding.reason = "null";
+  }
+}
+
+}  // namespace belay::runtime
+
+namespace belay::abi {
+
+using namespace runtime;
+
+#define BELAY_FRAME() addressOf(__builtin_frame_address(0))
+
+Address belay_access(Provenance provenance, const Access* accesses, Address base) {
+  if ((accesses->flags & kMoreFollow) == 0 && plainlyAdmits(provenance, base + accesses->offset, accesses->size))
+    return base;
+  return checkEach(provenance, accesses, base, BELAY_FRAME());
+}
+
+std::uint64_t belay_range(Provenance provenance, const Access* access, Address start, std::uint64_t size) {
+  if (size == 0 || plainlyAdmits(provenance, start, size)) return size;
+  return checkRange(provenance, access, start, size, BELAY_FRAME());
+}
+
+void belay_subscript(Provenance provenance, const Subscript* subscript, Address element, std::int64_t index,
+                     std::uint64_t count) {
+  reportSubscript(provenance, *subscript, element, index, count, BELAY_FRAME());
+}
+
+void belay_callOut(Address callee, const Site* site, Address first, Address second, Address third) {
+  Thread& thread = self();
+  if (site != nullptr) {
+    if (callee < kChunkSize) reportNullCall(site, callee, BELAY_FRAME());
+    thread.lastIndirectCall = site;
+    thread.lastIndirectCallee = callee;
+  }
+  if ((first | second | third) == 0) return;
+  ++thread.epoch;
+  thread.lastCallOut = BELAY_FRAME();
+  if (loadRelaxed(anyStrayNoted)) handToPlainCode(first, second, third);
+}
+
+}  // namespace belay::abi

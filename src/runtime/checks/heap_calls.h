@@ -1,0 +1,78 @@
+// Allocation and checked release, for every function of the malloc family and every form of new and delete.
+#pragma once
+
+#include <cerrno>
+
+#include "runtime/findings/finding.h"
+#include "runtime/scan/scan.h"
+#include "runtime/threads/traces.h"
+
+namespace belay::runtime {
+
+struct Request {
+  std::uint64_t size;
+  std::uint64_t alignment = 0;  ///< A power of two, where the caller states one.
+  Allocator allocator = Allocator::Malloc;
+  bool zeroed = false;
+};
+
+/// Returns null and sets errno if there is no room.
+[[gnu::always_inline]] inline void* allocateBlock(Thread& thread, const Request& request, TraceId trace) {
+  accountForFreed(thread);
+  const bool statesAlignment = request.allocator != Allocator::Malloc && request.alignment != 0;
+  const Origin origin{
+      .allocator = request.allocator,
+      .alignmentLog = statesAlignment ? static_cast<std::uint64_t>(std::countr_zero(request.alignment)) : 0,
+      .trace = static_cast<std::uint32_t>(trace)};
+  const Address start = allocate(thread.heap, request.size, std::max<std::uint64_t>(request.alignment, kHeapAlignment),
+                                 origin, request.zeroed);
+  if (start == 0) [[unlikely]] {
+    errno = ENOMEM;
+  }
+  return at<void>(start);
+}
+
+[[gnu::always_inline]] inline void* allocateBlock(const Request& request, CallPoint caller) {
+  Thread& thread = self();
+  return allocateBlock(thread, request, captureTrace(thread, caller));
+}
+
+/// What a release says about its block.
+struct Release {
+  static constexpr std::uint64_t kUnstated = UINT64_MAX;
+
+  const char* operation;
+  Allocator allocator = Allocator::Malloc;
+  std::uint64_t size = kUnstated;
+  std::uint64_t alignment = 0;
+};
+
+/// Reports what is wrong with the release, and returns the live block that it should free anyway, if any.
+[[gnu::cold]] std::optional<Record> examineRelease(Address pointer, Release how, CallPoint caller);
+
+/// Returns the record of the live block to free. `pointer` is not null.
+[[gnu::always_inline]] inline std::optional<Record> checkRelease(Address pointer, const Release& how,
+                                                                 CallPoint caller) {
+  if (kHeapSpace.contains(pointer) && loadRelaxed(chunkOf(pointer).flags) == 0) [[likely]] {
+    const Record record = recordAt(pointer);
+    if (record.start() == pointer && isLive(record)) [[likely]] {
+      const Origin origin = Origin::of(record);
+      if (origin.allocator == how.allocator && origin.alignment() == how.alignment &&
+          (how.size == Release::kUnstated || how.size == record.end() - pointer)) [[likely]] {
+        return record;
+      }
+    }
+  }
+  return examineRelease(pointer, how, caller);
+}
+
+[[gnu::always_inline]] inline void releaseBlock(void* pointer, const Release& how, CallPoint caller) {
+  if (pointer == nullptr) return;
+  Thread& thread = self();
+  const TraceId trace = captureTrace(thread, caller);
+  if (const std::optional<Record> record = checkRelease(addressOf(pointer), how, caller)) {
+    release(thread.heap, *record, {record->start(), record->end()}, trace);
+  }
+}
+
+}  // namespace belay::runtime

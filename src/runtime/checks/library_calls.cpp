@@ -1,0 +1,283 @@
+// Checks a modelled library call before it is made. Each buffer is held to its pointer's own block, or to the array
+// member that the argument names. A copy that would do harm is made here instead, as far as it fits.
+#include <cctype>
+#include <cstring>
+#include <cwchar>
+#include <cwctype>
+
+#include "abi/entry_points.h"
+#include "abi/models.h"
+#include "runtime/blocks/strays.h"
+#include "runtime/checks/access.h"
+
+namespace belay::runtime {
+namespace {
+
+using abi::Action;
+using abi::Effect;
+
+constexpr std::uint64_t kUnlimited = PTRDIFF_MAX / 8;
+
+struct CallState {
+  const abi::Call* call;
+  Address values[abi::kMaxModelArguments];
+  Provenance provenances[abi::kMaxModelArguments];
+  Address frame;
+};
+
+std::uint64_t findUnit(const char* text, char unit, std::uint64_t limit) {
+  const void* found = std::memchr(text, unit, limit);
+  return found != nullptr ? static_cast<const char*>(found) - text : limit;
+}
+
+std::uint64_t findUnit(const wchar_t* text, wchar_t unit, std::uint64_t limit) {
+  return std::find(text, text + limit, unit) - text;
+}
+
+int fold(char unit) { return std::tolower(static_cast<unsigned char>(unit)); }
+int fold(wchar_t unit) { return static_cast<int>(std::towlower(unit)); }
+
+template <typename Unit>
+class CallChecker {
+ public:
+  CallChecker(CallState& state, const Effect& effect)
+      : state_(state),
+        effect_(effect),
+        limit_(effect.count != Effect::kNone ? state.values[effect.count] : kUnlimited) {}
+
+  /// Returns whether the call may go ahead.
+  bool check() {
+    if (limit_ == 0 && effect_.action != Action::Append) return true;
+    const Buffer first = buffer(effect_.buffer);
+    const Buffer second = effect_.other != Effect::kNone ? buffer(effect_.other) : Buffer{};
+    switch (effect_.action) {
+      case Action::None: break;
+      case Action::Read: fitsMember(first, false); break;
+      case Action::Write: fitsMember(first, true); break;
+      case Action::Move:
+      case Action::Copy:
+        if (fitsMember(second, false) && fitsMember(first, true) && effect_.action == Action::Copy &&
+            first.units != second.units && limit_ <= std::min(first.room, second.room)) {
+          areApart(first, limit_, second, limit_);
+        }
+        break;
+      case Action::ReadStringOrNull:
+        if (first.units == nullptr) break;
+        [[fallthrough]];
+      case Action::ReadString:
+        if (!isSafeString(first, limit_)) lengthOf(first, limit_);
+        break;
+      case Action::Find:
+        if (limit_ > first.room) readUntil(first, value(), limit_);
+        break;
+      case Action::FindInString: scanString(first, [this](std::uint64_t, Unit unit) { return unit == value(); }); break;
+      case Action::Span:
+      case Action::SpanOthers: span(first, second); break;
+      case Action::Search:
+      case Action::SearchFolded: search(first, second); break;
+      case Action::Compare:
+      case Action::CompareFolded: compare(first, second); break;
+      case Action::CopyString:
+      case Action::CopyPadded:
+      case Action::Append: return copyString(first, second);
+      case Action::CopyUntil: return copyUntil(first, second);
+    }
+    return true;
+  }
+
+ private:
+  struct Buffer {
+    unsigned index = 0;
+    Unit* units = nullptr;
+    std::uint64_t room = 0;  ///< The units from `units` to the end of its block or member.
+  };
+
+  [[nodiscard]] Unit value() const { return static_cast<Unit>(state_.values[effect_.value]); }
+  [[nodiscard]] std::uint64_t memberSize(unsigned index) const { return state_.call->arguments[index].memberSize; }
+
+  [[gnu::always_inline]] Buffer buffer(unsigned index) {
+    const Address start = state_.values[index];
+    const auto number = static_cast<std::uint64_t>(state_.provenances[index]);
+    const Record record(number);
+    std::uint64_t bytes =
+        (number & abi::kStray) == 0 && record.admits(start, 1) ? record.end() - start : unusualRoom(index);
+    if (memberSize(index) != 0) bytes = std::min(bytes, memberSize(index));
+    return {index, at<Unit>(start), std::min(bytes / sizeof(Unit), kUnlimited)};
+  }
+
+  std::uint64_t unusualRoom(unsigned index) {
+    const Address start = state_.values[index];
+    const Block block = blockOf(state_.provenances[index]);
+    if (block.state == Block::State::Live && block.range.contains(start)) return block.range.end - start;
+    if (judgeAccess(state_.provenances[index], start, 1, {})) return 0;
+    state_.provenances[index] = recordAt(start).provenance();
+    return recordAt(start).end() - start;
+  }
+
+  [[gnu::cold]] void reportAbout(Finding finding, const Buffer& buffer) {
+    finding.site = &state_.call->site;
+    finding.argumentText = state_.call->arguments[buffer.index].text.get();
+    blameArgument(finding, state_.call->model, buffer.index);
+    reportAccess(finding);
+  }
+
+  [[gnu::cold]] void reportOverrun(const Buffer& buffer, std::uint64_t units, bool write,
+                                   std::string_view reason = {}) {
+    const Address start = addressOf(buffer.units);
+    const std::uint64_t size = units > UINT64_MAX / sizeof(Unit) ? UINT64_MAX : units * sizeof(Unit);
+    const Provenance provenance = state_.provenances[buffer.index];
+    const CallPoint caller = CallPoint::callerOf(state_.frame);
+    Finding finding = judgeAccess(provenance, start, size, caller)
+                          .value_or(Finding{.kind = Kind::OutOfBounds,
+                                            .caller = caller,
+                                            .address = start,
+                                            .size = size,
+                                            .block = blockOf(provenance)});
+    finding.operation = operationName(write);
+    if (finding.kind == Kind::OutOfBounds && buffer.room != 0) finding.reason = reason;
+    if (const std::uint64_t member = memberSize(buffer.index);
+        finding.kind == Kind::OutOfBounds && member != 0 && size > member) {
+      finding.member =
+          Member{.name = state_.call->arguments[buffer.index].text.get(), .range = {start, start + member}};
+    }
+    reportAbout(finding, buffer);
+  }
+
+  bool fits(const Buffer& buffer, std::uint64_t units, bool write) {
+    if (units <= buffer.room || buffer.room == kUnlimited) return true;
+    reportOverrun(buffer, units, write);
+    return false;
+  }
+
+  /// Checked code has held a stated range to its block, which leaves the member.
+  bool fitsMember(const Buffer& buffer, bool write) {
+    return memberSize(buffer.index) == 0 || buffer.room == 0 || fits(buffer, limit_, write);
+  }
+
+  bool areApart(const Buffer& to, std::uint64_t written, const Buffer& from, std::uint64_t read) {
+    const Range shared = Range{addressOf(to.units), addressOf(to.units + written)}.within(
+        {addressOf(from.units), addressOf(from.units + read)});
+    if (shared.empty()) return true;
+    reportAbout({.kind = Kind::BadArgument,
+                 .caller = CallPoint::callerOf(state_.frame),
+                 .operation = "write",
+                 .reason = "overlap",
+                 .address = shared.start,
+                 .size = shared.size(),
+                 .block = blockOf(state_.provenances[to.index])},
+                to);
+    return false;
+  }
+
+  /// Whether reading a string there cannot overrun, as far as one look tells.
+  static bool isSafeString(const Buffer& buffer, std::uint64_t limit) {
+    // The last unit of a large block may be on a page that the program has not touched, or has protected.
+    return limit <= buffer.room || buffer.room == kUnlimited ||
+           (buffer.room != 0 &&
+            addressOf(buffer.units) / kPageSize == addressOf(buffer.units + buffer.room - 1) / kPageSize &&
+            buffer.units[buffer.room - 1] == 0);
+  }
+
+  /// The index of the first `stop`, or `limit`; nothing, with a report, if the buffer ends before either.
+  std::optional<std::uint64_t> readUntil(const Buffer& buffer, Unit stop, std::uint64_t limit) {
+    const std::uint64_t index = findUnit(buffer.units, stop, std::min(limit, buffer.room));
+    if (index < buffer.room || index == limit) return index;
+    reportOverrun(buffer, index + 1, false, stop == 0 ? "unterminated" : "");
+    return std::nullopt;
+  }
+
+  std::optional<std::uint64_t> lengthOf(const Buffer& buffer, std::uint64_t limit = kUnlimited) {
+    return readUntil(buffer, 0, limit);
+  }
+
+  /// Follows a read that ends at the terminator, or at the first unit for which `stops` is true.
+  template <typename Stops>
+  void scanString(const Buffer& buffer, Stops stops) {
+    if (isSafeString(buffer, kUnlimited)) return;
+    for (std::uint64_t index = 0; index < buffer.room; ++index) {
+      if (buffer.units[index] == 0 || stops(index, buffer.units[index])) return;
+    }
+    reportOverrun(buffer, buffer.room + 1, false, "unterminated");
+  }
+
+  void span(const Buffer& text, const Buffer& set) {
+    const std::optional<std::uint64_t> count = lengthOf(set);
+    if (!count) return;
+    const bool stopsOnMember = effect_.action == Action::SpanOthers;
+    scanString(text,
+               [&](std::uint64_t, Unit unit) { return (findUnit(set.units, unit, *count) < *count) == stopsOnMember; });
+  }
+
+  [[nodiscard]] bool same(Unit one, Unit other) const {
+    const bool folded = effect_.action == Action::SearchFolded || effect_.action == Action::CompareFolded;
+    return one == other || (folded && fold(one) == fold(other));
+  }
+
+  void search(const Buffer& text, const Buffer& wanted) {
+    const std::optional<std::uint64_t> length = lengthOf(wanted);
+    if (!length || *length == 0) return;
+    scanString(text, [&](std::uint64_t index, Unit) {
+      return index + 1 >= *length && std::equal(wanted.units, wanted.units + *length, text.units + index + 1 - *length,
+                                                [this](Unit one, Unit other) { return same(one, other); });
+    });
+  }
+
+  void compare(const Buffer& one, const Buffer& other) {
+    if (isSafeString(one, limit_) && isSafeString(other, limit_)) return;
+    const std::uint64_t room = std::min({one.room, other.room, limit_});
+    for (std::uint64_t index = 0; index < room; ++index) {
+      if (one.units[index] == 0 || !same(one.units[index], other.units[index])) return;
+    }
+    if (room < limit_) reportOverrun(one.room == room ? one : other, room + 1, false, "unterminated");
+  }
+
+  bool copyString(const Buffer& to, const Buffer& from) {
+    const std::optional<std::uint64_t> kept = effect_.action == Action::Append ? lengthOf(to) : 0;
+    if (!kept) return false;
+    const std::optional<std::uint64_t> length = lengthOf(from, limit_);
+    if (length) {
+      const std::uint64_t written = effect_.action == Action::CopyPadded ? limit_ : *kept + *length + 1;
+      if (fits(to, written, true) && areApart(to, written, from, std::min(*length + 1, limit_))) return true;
+    }
+    if (to.room == 0) return false;
+    const std::uint64_t space =
+        std::min(to.room - *kept - 1, effect_.action == Action::CopyPadded ? limit_ - 1 : limit_);
+    const std::uint64_t count = std::min(length.value_or(from.room), space);
+    std::memmove(to.units + *kept, from.units, count * sizeof(Unit));
+    to.units[*kept + count] = 0;
+    return false;
+  }
+
+  bool copyUntil(const Buffer& to, const Buffer& from) {
+    const std::optional<std::uint64_t> index = readUntil(from, value(), limit_);
+    const std::uint64_t count = index ? std::min(*index + 1, limit_) : from.room;
+    if (index && fits(to, count, true) && areApart(to, count, from, count)) return true;
+    std::memmove(to.units, from.units, std::min(count, to.room) * sizeof(Unit));
+    return false;
+  }
+
+  CallState& state_;
+  const Effect& effect_;
+  std::uint64_t limit_;  // the effect's count
+};
+
+}  // namespace
+}  // namespace belay::runtime
+
+namespace belay::abi {
+
+using namespace runtime;
+
+std::uint32_t belay_libraryCall(const Call* call, Address a, Address b, Address c, Address d, Provenance ofA,
+                                Provenance ofB, Provenance ofC, Provenance ofD) {
+  CallState state{call, {a, b, c, d}, {ofA, ofB, ofC, ofD}, addressOf(__builtin_frame_address(0))};
+  const Model& model = kModels[call->model];
+  bool proceed = true;
+  for (const Effect& effect : model.effects) {
+    if (effect.action == Action::None) break;
+    proceed &= model.unit == 1 ? CallChecker<char>(state, effect).check() : CallChecker<wchar_t>(state, effect).check();
+  }
+  return proceed ? 1 : 0;
+}
+
+}  // namespace belay::abi

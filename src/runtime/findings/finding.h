@@ -1,0 +1,47 @@
+// One fault, as the checks describe it. docs/finding-record.md says what the parts mean.
+#pragma once
+
+#include <optional>
+
+#include "abi/kinds.h"
+#include "runtime/blocks/block.h"
+#include "runtime/threads/unwind.h"
+
+namespace belay::runtime {
+
+using abi::Kind;
+
+/// An array member or a row.
+struct Member {
+  const char* name = nullptr;
+  Range range;
+  std::optional<std::int64_t> index;
+  std::uint64_t count = 0;
+};
+
+struct Finding {
+  Kind kind;
+  CallPoint caller;  ///< Where the program is.
+  std::string_view operation;
+  std::string_view reason;
+  std::optional<Address> address;
+  std::optional<std::uint64_t> size;
+  std::optional<std::uint64_t> alignment;
+  std::string_view callee;
+  unsigned argument = 0;  ///< From 1.
+  const char* argumentText = nullptr;
+  std::string_view signal;
+  bool atInstruction = false;  ///< `caller.pc` is the faulting instruction, not a return address.
+  const abi::Site* site = nullptr;
+  Block block;
+  std::optional<Member> member;
+};
+
+/// The innermost of the site and the calls that it was inlined into that is in the user's own code, or null.
+inline const abi::Site* usersSite(const abi::Site* site) {
+  while (site != nullptr && (site->scope.get()->inSystemHeader != 0 || site->line == 0))
+    site = site->scope.get()->inlinedAt.get();
+  return site;
+}
+
+}  // namespace belay::runtime

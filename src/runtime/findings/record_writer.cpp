@@ -1,0 +1,162 @@
+#include "runtime/findings/record_writer.h"
+
+#include <cerrno>
+#include <climits>
+
+#include "runtime/findings/json_writer.h"
+#include "runtime/platform/modules.h"
+#include "runtime/threads/traces.h"
+
+namespace belay::runtime {
+namespace {
+
+constexpr unsigned kRecordVersion = 1;
+constexpr std::string_view kAllocatorNames[] = {"malloc", "new", "new[]"};
+constexpr std::string_view kStorageNames[] = {"local",  "parameter",    "temporary", "alloca",
+                                              "global", "thread-local", "literal"};
+
+struct Frame {
+  std::string_view module;
+  Address offset;
+};
+
+Frame frameAt(Address pc) {
+  const std::optional<Module> module = moduleAt(pc);
+  if (!module) return {"<unknown>", pc};
+  if (*module->path != 0) return {module->path, pc - module->bias};
+  static char program[PATH_MAX];
+  const long length = systemCall(SYS_readlink, "/proc/self/exe", program, sizeof program);
+  return {length > 0 ? std::string_view(program, length) : program_invocation_name, pc - module->bias};
+}
+
+/// An address inside the instruction, where the stack has the one after it.
+Address instructionOf(std::span<const Address> stack, std::size_t index, bool firstIsExact) {
+  return stack[index] - (index == 0 && firstIsExact ? 0 : 1);
+}
+
+void writeStack(JsonWriter& json, std::span<const Address> stack, bool firstIsExact = false) {
+  json.list("stack", [&] {
+    for (std::size_t index = 0; index < stack.size(); ++index) {
+      const Frame frame = frameAt(instructionOf(stack, index, firstIsExact));
+      json.object("", [&] {
+        json.string("module", frame.module);
+        json.number("offset", frame.offset);
+      });
+    }
+  });
+}
+
+void writeSite(JsonWriter& json, std::string_view name, const abi::Site& site) {
+  const abi::Scope& scope = *site.scope.get();
+  json.object(name, [&] {
+    json.string("file", scope.file.get());
+    json.string("directory", scope.directory.get());
+    json.string("function", scope.function.get());
+    json.number("line", site.line);
+    json.number("column", site.column);
+    json.string("text", site.text.get());
+    json.flag("system", scope.inSystemHeader != 0);
+  });
+}
+
+void writeEvent(JsonWriter& json, std::string_view name, TraceId id) {
+  const Trace trace = traceWith(id);
+  if (trace.pcs.empty()) return;
+  json.object(name, [&] {
+    json.number("thread", trace.thread);
+    writeStack(json, trace.pcs);
+  });
+}
+
+void writeVariable(JsonWriter& json, const Block& block) {
+  if (!moduleAt(addressOf(block.variable))) {  // its library has been unloaded
+    json.string("storage", kStorageNames[0]);
+    json.number("size", 0);
+    return;
+  }
+  const abi::Variable& variable = *block.variable;
+  json.string("storage", kStorageNames[static_cast<unsigned>(variable.storage)]);
+  json.number("size", block.range.start != 0 ? block.range.size() : variable.size);
+  writeSite(json, "declared", variable.declaration);
+  json.string("type", variable.type.get());
+  if (variable.scopeEndLine != 0) json.number("scope_end_line", variable.scopeEndLine);
+}
+
+void writeBlock(JsonWriter& json, const Block& block) {
+  if (block.range.start != 0) json.number("start", block.range.start);
+  if (!block.onHeap()) {
+    writeVariable(json, block);
+    return;
+  }
+  json.string("storage", "heap");
+  json.number("size", block.range.size());
+  json.string("allocator", kAllocatorNames[static_cast<unsigned>(block.origin.allocator)]);
+  if (block.origin.alignment() != 0) json.number("alignment", block.origin.alignment());
+  writeEvent(json, "allocated", TraceId{static_cast<std::uint32_t>(block.origin.trace)});
+  writeEvent(json, "freed", block.freedBy);
+}
+
+void writeMember(JsonWriter& json, const Member& member) {
+  json.string("name", member.name);
+  json.number("start", member.range.start);
+  json.number("size", member.range.size());
+  json.number("index", member.index);
+  if (member.index) json.number("count", member.count);
+}
+
+Text& operator<<(Text& out, const Frame& frame) { return out << frame.module << '+' << Hex{frame.offset}; }
+
+}  // namespace
+
+void writeRecord(Text& out, const Finding& finding, std::span<const Address> stack) {
+  JsonWriter json(out);
+  json.object("", [&] {
+    json.number("version", kRecordVersion);
+    json.string("kind", abi::nameOf(finding.kind));
+    json.number("thread", self().number);
+    json.string("operation", finding.operation);
+    json.string("reason", finding.reason);
+    json.number("address", finding.address);
+    json.number("size", finding.size);
+    json.number("alignment", finding.alignment);
+    json.string("callee", finding.callee);
+    json.string("signal", finding.signal);
+    if (finding.argument != 0) {
+      json.object("argument", [&] {
+        json.number("number", finding.argument);
+        json.string("text", finding.argumentText);
+      });
+    }
+    if (finding.site != nullptr) {
+      json.list("site", [&] {
+        for (const abi::Site* site = finding.site; site != nullptr; site = site->scope.get()->inlinedAt.get()) {
+          writeSite(json, "", *site);
+        }
+      });
+    }
+    writeStack(json, stack, finding.atInstruction);
+    if (finding.block.exists()) json.object("block", [&] { writeBlock(json, finding.block); });
+    if (finding.member) json.object("member", [&] { writeMember(json, *finding.member); });
+  });
+}
+
+void writePlainReport(Text& out, const Finding& finding, std::span<const Address> stack) {
+  const abi::Site* site = usersSite(finding.site);
+  if (site != nullptr) {
+    out << site->scope.get()->file.get() << ':' << site->line << ':' << site->column << ": error: ";
+    if (const char* text = site->text.get()) out << '`' << text << "`: ";
+  } else {
+    out << frameAt(instructionOf(stack, 0, finding.atInstruction)) << ": error: ";
+  }
+  out << abi::kKinds[static_cast<unsigned>(finding.kind)].meaning << " [belay:" << abi::nameOf(finding.kind) << "]\n";
+  if (finding.address) out << "  " << finding.operation << " at " << Hex{*finding.address} << '\n';
+  if (finding.block.exists()) {
+    out << "  the block has " << finding.block.range.size() << " bytes at " << Hex{finding.block.range.start} << '\n';
+  }
+  for (std::size_t index = 0; index < stack.size(); ++index) {
+    out << "    at " << frameAt(instructionOf(stack, index, finding.atInstruction)) << '\n';
+  }
+  out << "  note: the full report needs the belay command, which could not be run\n\n";
+}
+
+}  // namespace belay::runtime

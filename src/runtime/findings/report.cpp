@@ -1,0 +1,183 @@
+#include "runtime/findings/report.h"
+
+#include <sys/ioctl.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <utility>
+
+#include "runtime/findings/record_writer.h"
+#include "runtime/findings/settings.h"
+#include "runtime/platform/tool.h"
+#include "runtime/threads/traces.h"
+
+namespace belay::runtime {
+namespace {
+
+constexpr unsigned kKeyDepth = 12;
+constexpr unsigned kReportDepth = 48;
+constexpr std::uint64_t kBufferSize = MiB;
+
+/// Hashes. Any thread may look one up; adding needs `reportLock`.
+class HashSet {
+ public:
+  [[nodiscard]] bool contains(std::uint64_t hash) const {
+    for (const Node* node = buckets_[hash % kBuckets].load(); node != nullptr; node = node->next) {
+      if (node->hash == hash) return true;
+    }
+    return false;
+  }
+
+  /// Returns whether it is new.
+  bool add(std::uint64_t hash) {
+    if (contains(hash)) return false;
+    std::atomic<Node*>& bucket = buckets_[hash % kBuckets];
+    Node* node = allocateInternal<Node>();
+    *node = {hash, bucket.load()};
+    bucket = node;
+    return true;
+  }
+
+ private:
+  static constexpr std::uint64_t kBuckets = 4096;
+
+  struct Node {
+    std::uint64_t hash;
+    Node* next;
+  };
+
+  std::atomic<Node*> buckets_[kBuckets];
+};
+
+struct Tally {
+  HashSet keys;          // of the ways in which findings were reached
+  HashSet fingerprints;  // of those that were printed
+  std::uint64_t printed[abi::kKinds.size()];
+  std::uint64_t total;
+  std::uint64_t summarised;
+  std::atomic<std::uint64_t> repeats;
+  long process;
+  char record[kBufferSize];
+  char rendered[kBufferSize];
+};
+
+std::atomic<Tally*> tally;
+std::atomic<abi::KindSet> disabledWithoutSite;
+std::atomic<const Thread*> reportingThread;
+
+bool isDisabled(const Finding& finding) {
+  const abi::KindSet built =
+      finding.site != nullptr ? finding.site->scope.get()->disabledKinds : disabledWithoutSite.load();
+  return ((options.disabled | built) & abi::bitOf(finding.kind)) != 0;
+}
+
+/// Equal keys mean the same fault. Different keys may yet turn out to stand on the same line.
+std::uint64_t keyOf(const Finding& finding) {
+  const auto kind = static_cast<std::uint64_t>(finding.kind);
+  if (usersSite(finding.site) != nullptr) return hashFinish(hashStep(kind, addressOf(finding.site)));
+  return hashStack(self(), finding.caller, finding.atInstruction ? 1 : kKeyDepth, kind);
+}
+
+std::uint64_t plainFingerprint(const Finding& finding) {
+  const abi::Site* site = usersSite(finding.site);
+  if (site == nullptr) return keyOf(finding);
+  const std::uint64_t file =
+      hashStep(static_cast<std::uint64_t>(finding.kind), addressOf(site->scope.get()->file.get()));
+  return hashFinish(hashStep(file, site->line));
+}
+
+bool wantsColour() {
+  char settings[64];
+  const char* refusal = secure_getenv("NO_COLOR");
+  return (refusal == nullptr || *refusal == 0) && systemCall(SYS_ioctl, 2, TCGETS, settings) == 0;
+}
+
+/// Returns the fingerprint and the text.
+std::pair<std::uint64_t, std::string_view> render(Tally& state, const Finding& finding) {
+  static Address pcs[kReportDepth];
+  const std::span<const Address> stack = unwindExactly(finding.caller.pc, pcs);
+  Text record(state.record);
+  writeRecord(record, finding, stack);
+  std::optional<ToolResult> result =
+      runTool("internal-render", wantsColour() ? "--color" : nullptr, record.view(), state.rendered);
+  if (result && result->status == 0) {
+    std::string_view fingerprint = abi::takeField(result->output, "\n");
+    return {takeNumber(fingerprint, 16), result->output};
+  }
+  Text plain(state.rendered);
+  writePlainReport(plain, finding, stack);
+  return {plainFingerprint(finding), plain.view()};
+}
+
+void printSummary(Tally& state) {
+  if (state.summarised == state.total) return;
+  state.summarised = state.total;
+  Text summary(state.rendered);
+  summary << "belay: " << state.total << (state.total == 1 ? " finding" : " findings");
+  std::string_view separator = ": ";
+  for (const abi::KindInfo& kind : abi::kKinds) {
+    const std::uint64_t count = state.printed[static_cast<unsigned>(kind.kind)];
+    if (count != 0) summary << std::exchange(separator, ", ") << count << ' ' << kind.name;
+  }
+  if (const std::uint64_t repeats = state.repeats.load())
+    summary << "; seen " << state.total + repeats << " times in all";
+  printError((summary << '\n').view());
+}
+
+void reportNew(const Finding& finding, std::uint64_t key) {
+  if (tally.load() == nullptr) {
+    tally = allocateInternal<Tally>();
+    tally.load()->process = systemCall(SYS_getpid);
+  }
+  Tally& state = *tally.load();
+  const auto [fingerprint, text] =
+      state.keys.add(key) ? render(state, finding) : std::pair<std::uint64_t, std::string_view>{};
+  if (text.empty() || !state.fingerprints.add(fingerprint)) {
+    ++state.repeats;
+    return;
+  }
+  printError(text);
+  ++state.printed[static_cast<unsigned>(finding.kind)];
+  ++state.total;
+  if (options.halt != 0) {
+    printSummary(state);
+    exitNow(static_cast<int>(options.exitCode));
+  }
+}
+
+}  // namespace
+
+constinit Lock reportLock;
+
+void report(const Finding& finding) {
+  if (isDisabled(finding)) return;
+  const std::uint64_t key = keyOf(finding);
+  if (Tally* state = tally.load(); state != nullptr && state->keys.contains(key)) {
+    ++state->repeats;
+    return;
+  }
+  const SignalsBlocked blocked;
+  const Locked locked(reportLock);
+  const int savedErrno = errno;
+  reportingThread = &self();
+  reportNew(finding, key);
+  reportingThread = nullptr;
+  errno = savedErrno;
+}
+
+void disableWithoutSite(abi::KindSet kinds) { disabledWithoutSite |= kinds; }
+
+int conclude(int status) {
+  Tally* state = tally.load();
+  if (state == nullptr || state->process != systemCall(SYS_getpid)) return status;  // a vfork child shares the tally
+  const SignalsBlocked blocked;
+  const Locked locked(reportLock);
+  printSummary(*state);
+  return status % 256 == 0 && state->total != 0 ? static_cast<int>(options.exitCode) : status;
+}
+
+bool isReporting() { return currentThread != nullptr && reportingThread.load() == currentThread; }
+
+void forgetFindings() { tally = nullptr; }
+
+}  // namespace belay::runtime

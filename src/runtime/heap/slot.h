@@ -1,0 +1,47 @@
+// What a heap slot's record holds besides its bounds.
+#pragma once
+
+#include <bit>
+
+#include "runtime/records/records.h"
+
+namespace belay::runtime {
+
+/// A call stack and its thread, as kept in the depot.
+enum class TraceId : std::uint32_t { None = 0 };
+inline constexpr unsigned kTraceIdBits = 26;
+
+enum class Allocator : std::uint8_t { Malloc, New, NewArray };
+
+/// The `Identity` word of a heap block.
+struct Origin {
+  std::uint64_t flags : 3 = 0;  ///< `IdentityFlag`s
+  Allocator allocator : 2 = Allocator::Malloc;
+  std::uint64_t alignmentLog : 6 = 0;  ///< Of an aligned `new`; else 0.
+  std::uint64_t trace : kTraceIdBits = 0;
+  std::uint64_t unused : 64 - 11 - kTraceIdBits = 0;
+
+  static Origin of(Record record) { return std::bit_cast<Origin>(loadRelaxed(record[Lane::Identity])); }
+  [[nodiscard]] std::uint64_t alignment() const { return alignmentLog == 0 ? 0 : std::uint64_t{1} << alignmentLog; }
+};
+
+/// What takes the place of a slot's end while no live block is in it. As a number it is below every heap address,
+/// so that the bounds check fails.
+struct Vacancy {
+  std::uint64_t size : 16 = 0;  ///< Of the small block that was here.
+  std::uint64_t trace : kTraceIdBits = 0;
+  std::uint64_t wasUsed : 1 = 0;
+  std::uint64_t reusable : 1 = 0;  ///< A scan has found no pointer to it.
+  std::uint64_t unused : 64 - 18 - kTraceIdBits = 0;
+
+  static Vacancy of(Record record) { return std::bit_cast<Vacancy>(record.end()); }
+
+  /// Freed and not reusable. `reusable` is the highest bit in use, and every live block's end is higher still.
+  static bool awaitsScan(Record record) { return record.end() < std::bit_cast<std::uint64_t>(Vacancy{.reusable = 1}); }
+
+  void putIn(Record record) const { storeRelaxed(record[Lane::NotEnd], ~std::bit_cast<std::uint64_t>(*this)); }
+};
+
+inline bool isLive(Record heapRecord) { return heapRecord.end() >= kHeapSpace.start; }
+
+}  // namespace belay::runtime

@@ -1,0 +1,91 @@
+// The malloc family, with glibc's behaviour at the edges.
+#include <malloc.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "runtime/checks/heap_calls.h"
+#include "runtime/platform/linkage.h"
+
+using namespace belay::runtime;
+
+namespace {
+
+constexpr std::uint64_t kImpossible = UINT64_MAX / 2;
+
+std::uint64_t product(std::size_t count, std::size_t size) {
+  std::uint64_t total = 0;
+  return __builtin_mul_overflow(count, size, &total) ? kImpossible : total;
+}
+
+/// The block always moves, so that a pointer kept across the call is found out.
+[[gnu::always_inline]] inline void* reallocate(void* pointer, std::uint64_t size, CallPoint caller) {
+  Thread& thread = self();
+  const TraceId trace = captureTrace(thread, caller);
+  const std::optional<Record> record =
+      pointer != nullptr ? checkRelease(addressOf(pointer), {"realloc"}, caller) : std::nullopt;
+  if (!record) return allocateBlock(thread, {size}, trace);
+  const Range old{record->start(), record->end()};
+  void* fresh = nullptr;
+  if (size != 0) {
+    fresh = allocateBlock(thread, {size}, trace);
+    if (fresh == nullptr) return nullptr;
+    moveContents(addressOf(fresh), old.start, std::min(size, old.size()));
+  }
+  release(thread.heap, *record, old, trace);
+  return fresh;
+}
+
+void* allocateAligned(std::size_t alignment, std::size_t size, CallPoint caller) {
+  if (alignment > kImpossible + 1) {
+    errno = EINVAL;
+    return nullptr;
+  }
+  return allocateBlock({size, std::bit_ceil(alignment)}, caller);
+}
+
+}  // namespace
+
+// Weak, so that a static program may bring its own.
+#define BELAY_ALLOCATOR extern "C" BELAY_EXPORT [[gnu::weak]]
+
+BELAY_ALLOCATOR void* malloc(std::size_t size) noexcept { return allocateBlock({size}, BELAY_CALLER()); }
+
+BELAY_ALLOCATOR void* calloc(std::size_t count, std::size_t size) noexcept {
+  return allocateBlock({.size = product(count, size), .zeroed = true}, BELAY_CALLER());
+}
+
+BELAY_ALLOCATOR void free(void* pointer) noexcept { releaseBlock(pointer, {"free"}, BELAY_CALLER()); }
+
+BELAY_ALLOCATOR void* realloc(void* pointer, std::size_t size) noexcept {
+  return reallocate(pointer, size, BELAY_CALLER());
+}
+
+BELAY_ALLOCATOR void* memalign(std::size_t alignment, std::size_t size) noexcept {
+  return allocateAligned(alignment, size, BELAY_CALLER());
+}
+
+BELAY_ALLOCATOR void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
+  return allocateAligned(alignment, size, BELAY_CALLER());
+}
+
+BELAY_ALLOCATOR int posix_memalign(void** result, std::size_t alignment, std::size_t size) noexcept {
+  if (alignment < sizeof(void*) || !std::has_single_bit(alignment)) return EINVAL;
+  void* block = allocateAligned(alignment, size, BELAY_CALLER());
+  if (block == nullptr) return ENOMEM;
+  dropNote(addressOf(result));
+  *result = block;
+  return 0;
+}
+
+BELAY_ALLOCATOR void* valloc(std::size_t size) noexcept { return allocateAligned(kPageSize, size, BELAY_CALLER()); }
+
+BELAY_ALLOCATOR void* pvalloc(std::size_t size) noexcept {
+  return allocateAligned(kPageSize, roundUp(std::min(size, kImpossible), kPageSize), BELAY_CALLER());
+}
+
+BELAY_ALLOCATOR std::size_t malloc_usable_size(void* pointer) noexcept {
+  if (!kHeapSpace.contains(addressOf(pointer))) return 0;
+  const Record record = heapRecordAt(addressOf(pointer));
+  return record.start() == addressOf(pointer) && isLive(record) ? record.end() - record.start() : 0;
+}

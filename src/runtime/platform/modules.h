@@ -1,0 +1,21 @@
+// The program and its shared libraries, as loaded.
+#pragma once
+
+#include <optional>
+
+#include "runtime/platform/system.h"
+
+namespace belay::runtime {
+
+struct Module {
+  const char* path = "";  ///< Empty for the program itself.
+  Address bias = 0;       ///< What was added to the addresses in its file.
+  Range segment;          ///< The one that was asked about.
+};
+
+std::optional<Module> moduleAt(Address address);
+
+/// Calls `visit` with each writable segment of each module.
+void forEachDataSegment(void (*visit)(Range));
+
+}  // namespace belay::runtime

@@ -1,0 +1,84 @@
+// A process that calls exec always signals its parent when it ends, and shows in its parent's `wait`. So the tool is
+// a grandchild: its parent is a go-between that shares our memory, never calls exec and ends without a signal.
+#include "runtime/platform/tool.h"
+
+#include <sched.h>
+#include <sys/auxv.h>
+#include <sys/wait.h>
+
+#include <cerrno>
+#include <climits>
+#include <csignal>
+
+#include "runtime/platform/linkage.h"
+#include "runtime/platform/memory.h"
+
+namespace belay::runtime {
+namespace {
+
+constexpr std::uint64_t kStackSize = 32 * KiB;
+constexpr int kCannotRun = 127;
+
+char toolPath[PATH_MAX];
+
+struct Job {
+  const char* arguments[4];
+  std::string_view input;
+  std::span<char> output;
+  Address stacks;
+  std::optional<ToolResult> result;
+};
+
+/// Runs `body` in a child that shares our memory, and returns its wait status.
+int runChild(int (*body)(void*), Job& job, Address stackTop) {
+  const int child = clone(body, at<void>(stackTop), CLONE_VM | CLONE_VFORK, &job);
+  int status = -1;
+  while (child > 0 && systemCall(SYS_wait4, child, &status, __WALL, nullptr) == -EINTR) {
+  }
+  return status;
+}
+
+int becomeTool(void* job) {
+  const char* noEnvironment[] = {nullptr};
+  systemCall(SYS_execve, toolPath, static_cast<Job*>(job)->arguments, noEnvironment);
+  return kCannotRun;
+}
+
+int goBetween(void* context) {
+  Job& job = *static_cast<Job*>(context);
+  const std::uint64_t defaultAction[4] = {};
+  systemCall(SYS_rt_sigaction, SIGCHLD, defaultAction, nullptr, sizeof(std::uint64_t));
+  for (int descriptor = 0; descriptor <= 2; ++descriptor) systemCall(SYS_close, descriptor);
+  systemCall(SYS_close_range, 0, INT_MAX, 0);
+  for (int descriptor = 0; descriptor <= 2; ++descriptor) {
+    if (systemCall(SYS_memfd_create, "belay", 0) != descriptor) return kCannotRun;
+  }
+  systemCall(SYS_pwrite64, 0, job.input.data(), job.input.size(), 0);
+  const int status = runChild(becomeTool, job, job.stacks + kStackSize);
+  const long length = systemCall(SYS_pread64, 1, job.output.data(), job.output.size(), 0);
+  if (WIFEXITED(status) && WEXITSTATUS(status) != kCannotRun && length >= 0) {
+    job.result = ToolResult{WEXITSTATUS(status), {job.output.data(), static_cast<std::size_t>(length)}};
+  }
+  return 0;
+}
+
+}  // namespace
+
+void locateTool() {
+  if (getauxval(AT_SECURE) != 0) return;
+  Text path(toolPath);
+  appendToolPath(path);
+}
+
+std::optional<ToolResult> runTool(const char* command, const char* argument, std::string_view input,
+                                  std::span<char> output) {
+  static Address stacks;
+  if (stacks == 0) stacks = allocateInternal(2 * kStackSize);
+  Job job{{toolPath, command, argument, nullptr}, input, output, stacks, std::nullopt};
+  const int savedErrno = errno;
+  runChild(goBetween, job, stacks + 2 * kStackSize);
+  errno = savedErrno;
+  return job.result;
+}
+
+}  // namespace belay::runtime

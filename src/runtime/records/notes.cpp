@@ -1,0 +1,81 @@
+#include "runtime/records/notes.h"
+
+namespace belay::runtime {
+namespace {
+
+std::atomic<NoteArray*> allArrays;
+
+[[gnu::noinline]] void addArray(Address location) {
+  auto* fresh = allocateInternal<NoteArray>();
+  NoteArray* none = nullptr;
+  if (!__atomic_compare_exchange_n(&noteArrayOf(location), &none, fresh, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+    return;
+  fresh->chunk = roundDown(location, kChunkSize);
+  fresh->next = allArrays.load();
+  while (!allArrays.compare_exchange_weak(fresh->next, fresh)) {
+  }
+}
+
+std::uint8_t markFor(Address location) { return location % 8 + 1; }
+
+std::uint32_t checksumOf(const Note& note) {
+  constexpr std::uint64_t kOdd = 0x9e37'79b9'7f4a'7c15;
+  return ((note.value * 3 + note.start) ^ (note.identity >> 32) ^ (note.identity << 7)) * kOdd >> 32;
+}
+
+void copyNote(Address to, Address from) {
+  if (const std::optional<Note> note = readNote(from)) {
+    writeNote(to, *note);
+  } else {
+    dropNote(to);
+  }
+}
+
+bool anyNoted(Range range) {
+  bool found = false;
+  forEachNoted(range, [&found](Address) { found = true; });
+  return found;
+}
+
+}  // namespace
+
+void writeNote(Address location, const Note& note) {
+  if (loadRelaxed(noteArrayOf(location)) == nullptr) addArray(location);
+  uncheckedNote(location) = {note.value, note.start, note.identity, note.epoch, checksumOf(note)};
+  setFlags(chunkOf(location).runtimeFlags, kHoldsNotes);
+  __atomic_store_n(&noteMark(location), markFor(location), __ATOMIC_RELEASE);
+}
+
+std::optional<Note> readNote(Address location) {
+  if (__atomic_load_n(&noteMark(location), __ATOMIC_ACQUIRE) != markFor(location)) return std::nullopt;
+  const Note note = uncheckedNote(location);
+  if (checksumOf(note) != note.checksum) return std::nullopt;
+  return note;
+}
+
+void copyNotes(Address to, Address from, std::uint64_t size) {
+  if (size < sizeof(Address) || size > abi::kAddressMask || to == from) return;
+  const std::uint64_t starts = size - sizeof(Address) + 1;  // where a whole pointer can begin
+  const Range source{from, from + starts};
+  const Range target{to, to + starts};
+  if (source.within(target).empty()) {
+    dropNotes(target);
+    forEachNoted(source, [=](Address location) { copyNote(location - from + to, location); });
+    return;
+  }
+  if (!anyNoted(source) && !anyNoted(target)) return;
+  // Go word by word in the direction that reads each note before it is overwritten.
+  const std::uint64_t words = (source.end - 1) / 8 - from / 8 + 1;
+  for (std::uint64_t step = 0; step < words; ++step) {
+    const Address word = roundDown(from, 8) + 8 * (to < from ? step : words - 1 - step);
+    const std::uint8_t mark = noteMark(word);
+    const Address location = mark != 0 ? word + mark - 1 : std::max(word, from);
+    if (source.contains(location)) copyNote(location - from + to, location);
+  }
+}
+
+void forEachNotedChunk(void (*visit)(Address)) {
+  for (const NoteArray* array = allArrays.load(); array != nullptr; array = array->next) visit(array->chunk);
+}
+
+}  // namespace belay::runtime

@@ -1,0 +1,76 @@
+// Notes: what is known about a pointer in memory beyond its value, kept by its location.
+//
+// A note counts only while the location still holds the value that it was written for. Everything here is
+// thread-safe and signal-safe; a note that two threads write at once is ignored.
+#pragma once
+
+#include <optional>
+
+#include "runtime/records/records.h"
+
+namespace belay::runtime {
+
+struct Note {
+  static constexpr Address kNoBlock = 1;
+
+  Address value;
+  Address start;           ///< Of the pointer's block; 0 for a dead local, `kNoBlock` for memory that is in none.
+  std::uint64_t identity;  ///< For a local, which life of which variable; else 0.
+  std::uint32_t epoch;     ///< For a local, the writing thread's `epoch`.
+  std::uint32_t checksum = 0;
+};
+
+/// The notes of one chunk. Only the pages in use take memory.
+struct NoteArray {
+  NoteArray* next;
+  Address chunk;
+  alignas(64) Note notes[kChunkSize >> abi::kNoteShift];
+};
+
+inline NoteArray*& noteArrayOf(Address location) {
+  return table<NoteArray*>(Table::NoteArrays)[(location & abi::kAddressMask) >> abi::kChunkShift];
+}
+
+/// The note of a marked location, which may be torn or another byte's.
+inline Note& uncheckedNote(Address location) {
+  return loadRelaxed(noteArrayOf(location))->notes[location % kChunkSize >> abi::kNoteShift];
+}
+
+/// Zero, or one more than the offset within its word of the pointer that has a note.
+inline std::uint8_t& noteMark(Address location) {
+  return *at<std::uint8_t>(abi::kNoteMap + ((location & abi::kAddressMask) >> abi::kNoteShift));
+}
+
+inline void dropNote(Address location) {
+  if (loadRelaxed(noteMark(location)) != 0) storeRelaxed(noteMark(location), 0);
+}
+
+void writeNote(Address location, const Note& note);
+std::optional<Note> readNote(Address location);
+
+/// Calls `visit` with each marked location in the range, in rising order.
+template <typename Visit>
+void forEachNoted(Range range, Visit visit) {
+  forEachChunkPart(range, [&](Range part) {
+    if ((loadRelaxed(chunkOf(part.start).runtimeFlags) & kHoldsNotes) == 0) return;
+    constexpr std::uint64_t kStride = 64;  // the bytes that one word of marks covers
+    for (Address stretch = roundDown(part.start, kStride); stretch < part.end; stretch += kStride) {
+      for (auto marks = loadRelaxed(*at<std::uint64_t>(addressOf(&noteMark(stretch)))); marks != 0;) {
+        const unsigned shift = __builtin_ctzll(marks) & ~7U;
+        const Address location = stretch + shift + ((marks >> shift) & 0xff) - 1;
+        marks &= ~(std::uint64_t{0xff} << shift);
+        if (part.contains(location)) visit(location);
+      }
+    }
+  });
+}
+
+inline void dropNotes(Range range) { forEachNoted(range, dropNote); }
+
+/// Makes the notes follow a copy of `size` bytes, which may overlap.
+[[clang::preserve_most]] void copyNotes(Address to, Address from, std::uint64_t size);
+
+/// Calls `visit` with the start of each chunk that has ever held a note.
+void forEachNotedChunk(void (*visit)(Address));
+
+}  // namespace belay::runtime

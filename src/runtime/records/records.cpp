@@ -1,0 +1,73 @@
+#include "runtime/records/records.h"
+
+#include "runtime/platform/text.h"
+
+namespace belay::runtime {
+namespace {
+
+constexpr std::uint64_t kZoneCount = kRecordSpace.size() / kZoneSize;
+
+ZoneUse zoneUses[kZoneCount];
+std::atomic<std::uint64_t> zonesTaken{1};
+std::uint64_t* windowRecords;  // the first record of each window that has been given a zone
+
+Record granuleRecord(Address address) {
+  std::uint64_t& window = windowRecords[(address & abi::kAddressMask) / kWindowSize];
+  std::uint64_t first = loadRelaxed(window);
+  if (first == 0) {
+    const std::uint64_t fresh = takeZone(ZoneUse::Granules).number();
+    if (__atomic_compare_exchange_n(&window, &first, fresh, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) first = fresh;
+  }
+  return Record(first + address % kWindowSize / kGranuleSize);
+}
+
+}  // namespace
+
+ZoneUse Record::use() const {
+  const Address word = addressOf(&(*this)[Lane::NotEnd]);
+  return kRecordSpace.contains(word) ? zoneUses[(word - kRecordSpace.start) / kZoneSize] : ZoneUse::Special;
+}
+
+void initialiseRecords() {
+  windowRecords = allocateInternal<std::uint64_t>((abi::kAddressMask + 1) / kWindowSize);
+  kNullRecord.setBounds(0, 0);
+  kUnallocatedRecord.setBounds(0, 0);
+  mapChunk(0, 0, kNullRecord);
+}
+
+Record takeZone(ZoneUse use) {
+  const std::uint64_t zone = zonesTaken.fetch_add(1);
+  if (zone >= kZoneCount) die("out of room for block records");
+  zoneUses[zone] = use;
+  return Record::firstOfZone(kRecordSpace.start + zone * kZoneSize);
+}
+
+void mapChunk(Address address, std::uint32_t slotScale, Record first) {
+  abi::Chunk& chunk = chunkOf(address);
+  clearFlags(chunk.flags, abi::kStack | abi::kFramesFit);
+  storeRelaxed(chunk.slotScale, slotScale);
+  __atomic_store_n(&chunk.firstRecord, first.number(), __ATOMIC_RELEASE);
+}
+
+void mapGranules(Address address) {
+  const Record first = granuleRecord(roundDown(address, kChunkSize));
+  if (loadRelaxed(chunkOf(address).firstRecord) == first.number() && hasGranules(chunkOf(address))) return;
+  abi::Chunk& chunk = chunkOf(address);
+  storeRelaxed(chunk.slotScale, kGranuleScale);
+  __atomic_store_n(&chunk.firstRecord, first.number(), __ATOMIC_RELEASE);
+}
+
+void paintGranules(Range granules, Address start, Address end) {
+  const Record first = recordAt(granules.start);
+  const std::uint64_t count = granules.size() / kGranuleSize;
+  std::fill_n(&first[Lane::Start], count, start);
+  std::fill_n(&first[Lane::NotEnd], count, ~end);
+}
+
+void clearGranules(Range range) {
+  forEachChunkPart({roundUp(range.start, kGranuleSize), roundDown(range.end, kGranuleSize)}, [](Range part) {
+    if (hasGranules(chunkOf(part.start))) paintGranules(part, 0, ~Address{0});
+  });
+}
+
+}  // namespace belay::runtime

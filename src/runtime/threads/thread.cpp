@@ -1,0 +1,95 @@
+#include "runtime/threads/thread.h"
+
+#include <sys/resource.h>
+
+#include <cerrno>
+
+extern "C" void* __libc_stack_end;
+
+namespace belay::runtime {
+namespace {
+
+std::atomic<Thread*> allThreads;
+std::atomic<std::uint32_t> threadsNumbered;
+
+/// The first call comes from the loader or a constructor, before there is a second thread.
+void mapTablesOnce() {
+  static bool mapped;
+  if (mapped) return;
+  mapped = true;
+  reserveAddressSpace();
+  initialiseRecords();
+}
+
+Range mainStack() {
+  rlimit limit{};
+  systemCall(SYS_getrlimit, RLIMIT_STACK, &limit);
+  const Address top = roundUp(addressOf(__libc_stack_end), kPageSize);
+  return {top - std::min<std::uint64_t>(limit.rlim_cur, 64 * GiB), top};
+}
+
+bool hasEnded(const Thread& thread) {
+  return systemCall(SYS_tgkill, systemCall(SYS_getpid), thread.id.load(), 0) == -ESRCH;
+}
+
+/// A reused state keeps its stock of slots and its signal stack.
+Thread& claimState(int id) {
+  for (Thread* thread = allThreads.load(); thread != nullptr; thread = thread->next) {
+    int previous = thread->id.load();
+    const bool available = previous == 0 || (loadRelaxed(thread->exiting) && hasEnded(*thread));
+    if (available && thread->id.compare_exchange_strong(previous, id)) return *thread;
+  }
+  auto* fresh = allocateInternal<Thread>();
+  fresh->id = id;
+  fresh->next = allThreads.load();
+  while (!allThreads.compare_exchange_weak(fresh->next, fresh)) {
+  }
+  return *fresh;
+}
+
+}  // namespace
+
+constinit thread_local Thread* currentThread;
+
+Thread& adoptThread(std::uint32_t number) {
+  mapTablesOnce();
+  const long id = systemCall(SYS_gettid);
+  Thread& thread = claimState(static_cast<int>(id));
+  storeRelaxed(thread.exiting, false);
+  thread.number = number != 0 ? number : takeThreadNumber();
+  thread.epoch = thread.number << 20;  // so that one thread's epoch is unlikely to pass for another's
+  thread.passedInUse = 0;
+  thread.lastCallOut = 0;
+  thread.lastFault = {};
+  std::ranges::fill(thread.returned, ReturnedPointer{});
+  const Range main = id == systemCall(SYS_getpid) ? mainStack() : Range{};
+  thread.stack = main.contains(stackPointer()) ? main : Range{};
+  currentThread = &thread;
+  return thread;
+}
+
+std::uint32_t takeThreadNumber() { return ++threadsNumbered; }
+
+Thread* firstThread() { return allThreads.load(); }
+
+void forgetEndedThreads() {
+  for (Thread* thread = firstThread(); thread != nullptr; thread = thread->next) {
+    int id = thread->id.load();
+    if (id != 0 && thread != currentThread && hasEnded(*thread)) thread->id.compare_exchange_strong(id, 0);
+  }
+}
+
+void forgetOtherThreads() {
+  for (Thread* thread = firstThread(); thread != nullptr; thread = thread->next) {
+    if (thread == currentThread) {
+      thread->id = static_cast<int>(systemCall(SYS_gettid));
+    } else if (thread->id.exchange(0) != 0) {
+      // Its stack will serve new threads, and it may have been halfway through taking a slot.
+      clearGranules(thread->stack);
+      dropNotes(thread->stack);
+      for (HeapCache::Stock& stock : thread->heap.stocks) stock = {};
+    }
+  }
+}
+
+}  // namespace belay::runtime

@@ -1,0 +1,82 @@
+// The runtime's state for each thread. It lives outside the thread's own storage, out of reach of faulty writes.
+#pragma once
+
+#include "abi/descriptors.h"
+#include "runtime/heap/heap.h"
+
+namespace belay::runtime {
+
+/// A stray pointer, or a struct that may hold one, on its way to a callee.
+struct PassedPointer {
+  Address callee;
+  Address value;
+  Provenance provenance;
+  std::uint32_t index;
+};
+
+/// A stray pointer on its way back to the caller that has this frame.
+struct ReturnedPointer {
+  Address frame;
+  Address value;
+  Provenance provenance;
+};
+
+/// A variable whose bounds a check knew without a record.
+struct KnownVariable {
+  const abi::Variable* variable;
+  Address start;
+};
+
+struct Thread {
+  static constexpr unsigned kPassed = 16, kReturned = 2, kKnown = 8, kRecentTraces = 1024;
+
+  /// Changes whenever the thread's locals may have been shown to code that writes pointers without notes.
+  std::uint32_t epoch;
+  std::uint32_t localSerial;  ///< Tells the lives of one local apart.
+  Address lastCallOut;        ///< The stack pointer at the latest call to plain code.
+  Range stack;                ///< Empty where it is not known.
+
+  std::uint32_t number;  ///< 1 for the main thread, then in order of creation.
+  std::atomic<int> id;   ///< The kernel's; 0 while this state is free for reuse.
+  Thread* next;
+  bool exiting;
+
+  std::uint32_t passedInUse;  ///< A bit for each entry of `passed`.
+  std::uint32_t nextPassed, nextReturned, nextKnown;
+  PassedPointer passed[kPassed];
+  ReturnedPointer returned[kReturned];
+  KnownVariable known[kKnown];
+
+  Range lastFault;  ///< The bytes of its latest faulty access, which may yet raise a signal.
+  const abi::Site* lastIndirectCall;
+  Address lastIndirectCallee;
+
+  std::atomic<Address> pausedAt;  ///< Its stack pointer while a scan has it paused.
+  Address signalStack;
+
+  HeapCache heap;
+  std::uint64_t recentTraces[kRecentTraces];
+};
+
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local Thread* currentThread;
+
+/// Gives the calling thread its state, and starts the runtime if need be. Number 0 takes the next one.
+[[gnu::cold]] Thread& adoptThread(std::uint32_t number = 0);
+
+[[gnu::always_inline]] inline Thread& self() {
+  Thread* thread = currentThread;
+  return thread != nullptr ? *thread : adoptThread();
+}
+
+std::uint32_t takeThreadNumber();
+
+/// The first of a list that only grows, at its front.
+Thread* firstThread();
+
+/// Frees the state of threads that have ended for reuse.
+void forgetEndedThreads();
+
+/// In a forked child: the other threads are gone.
+void forgetOtherThreads();
+
+}  // namespace belay::runtime
