@@ -56,7 +56,7 @@ enum FileFlag : std::uint32_t { kUnoptimised = 1 };
   /* Locals. `enterFrame` returns the number of the frame's first record. */                                      \
   ENTRY(enterFrame, Provenance, Address frame, std::uint64_t size)                                                \
   ENTRY(beginLocal, void, Address start, std::uint64_t size, const Variable* variable)                            \
-  ENTRY(endLocal, void, Address start, std::uint64_t size)                                                        \
+  ENTRY(endLocals, void, Address low, Address high)                                                               \
   ENTRY(releaseStack, void, Address low, Address high)                                                            \
   /* Programs and shared libraries; and each of their files that has something to add. */                         \
   ENTRY(addModule, void, const Global* begin, const Global* end)                                                  \

@@ -30,7 +30,7 @@ std::optional<std::uint64_t> declaredSize(const Value& base, const DataLayout& l
 }
 
 bool isScopeStart(const Instruction& event) {
-  return isa<AllocaInst>(event) || cast<IntrinsicInst>(event).getIntrinsicID() == Intrinsic::lifetime_start;
+  return cast<IntrinsicInst>(event).getIntrinsicID() == Intrinsic::lifetime_start;
 }
 
 }  // namespace
@@ -105,29 +105,14 @@ bool Scopes::isSurelyLive(const AllocaInst& local, const Instruction& point) { r
 
 bool Scopes::hasSurelyEnded(const AllocaInst& local, const Instruction& point) { return isSurely(false, local, point); }
 
-void Scopes::findEvents(const AllocaInst& local, Events& events) const {
-  const auto add = [&events](const Instruction& event) { events.byBlock[event.getParent()].push_back(&event); };
-  if (local.isStaticAlloca()) {
-    for (const User* user : local.users()) {
-      if (const auto* event = dyn_cast<LifetimeIntrinsic>(user)) add(*event);
-    }
-    return;
-  }
-  const Function* restore = local.getModule()->getFunction("llvm.stackrestore.p0");
-  if (dominators_ == nullptr || restore == nullptr) return;
-  add(local);
-  for (const User* user : restore->users()) {
-    const auto* event = cast<CallInst>(user);
-    const auto* saved = dyn_cast<IntrinsicInst>(event->getArgOperand(0));
-    if (event->getFunction() == local.getFunction() && saved != nullptr && dominators_->dominates(saved, &local))
-      add(*event);
-  }
-}
-
 bool Scopes::isSurely(bool live, const AllocaInst& local, const Instruction& point) {
   const auto [entry, isNew] = events_.try_emplace(&local);
   Events& events = entry->second;
-  if (isNew) findEvents(local, events);
+  if (isNew && local.isStaticAlloca()) {
+    for (const User* user : local.users()) {
+      if (const auto* event = dyn_cast<LifetimeIntrinsic>(user)) events.byBlock[event->getParent()].push_back(event);
+    }
+  }
   if (events.byBlock.empty()) return live;
 
   const auto latestIn = [&events](const BasicBlock* block, const Instruction* before) {

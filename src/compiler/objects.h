@@ -3,7 +3,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/IR/Dominators.h>
+
 #include <llvm/IR/Instructions.h>
 
 #include <optional>
@@ -33,9 +33,6 @@ bool liesInVariable(llvm::Value* pointer, std::uint64_t size, const llvm::DataLa
 /// Answers questions about one function while its control flow and lifetime markers stay as they are.
 class Scopes {
  public:
-  /// Dominators are needed to tell when a variable-length local ends.
-  explicit Scopes(const llvm::DominatorTree* dominators = nullptr) : dominators_(dominators) {}
-
   /// Whether every path to `point` is inside the local's scope.
   bool isSurelyLive(const llvm::AllocaInst& local, const llvm::Instruction& point);
 
@@ -50,9 +47,6 @@ class Scopes {
 
   bool isSurely(bool live, const llvm::AllocaInst& local, const llvm::Instruction& point);
 
-  void findEvents(const llvm::AllocaInst& local, Events& events) const;
-
-  const llvm::DominatorTree* dominators_;
   llvm::DenseMap<const llvm::AllocaInst*, Events> events_;
 };
 

@@ -30,7 +30,7 @@ void recogniseLibrary(Module& module) {
 
 /// Lets a caller tell that the function is checked. The mark's padding keeps the entry aligned.
 void addMark(Function& function) {
-  if ((function.hasLocalLinkage() && !function.hasAddressTaken()) || function.hasPrefixData() ||
+  if ((function.hasLocalLinkage() && !function.hasAddressTaken() && !function.isVarArg()) || function.hasPrefixData() ||
       function.hasFnAttribute("patchable-function-prefix") || function.hasMetadata(LLVMContext::MD_func_sanitize) ||
       function.hasMetadata(LLVMContext::MD_kcfi_type)) {
     return;
@@ -63,6 +63,7 @@ PreservedAnalyses EmitPass::run(Module& module, ModuleAnalysisManager& /*analyse
     if (!isUntouchable(function)) functions.push_back(&function);
   }
   for (Function* function : functions) {
+    function->removeFnAttr(kKeepScopes);
     addMark(*function);
     prepareFunction(*function, compilation_);
   }

@@ -81,6 +81,9 @@ class FrameEmitter {
     for (const Slot& slot : slots_) followScope(slot);
     for (AllocaInst* local : plan_.variableLength) replaceVariableLength(*local);
     for (Instruction* exit : exits_) leave(*exit);
+    for (IntrinsicInst* change : plan_.stackChanges) {
+      if (stackInUse_ != nullptr) deferStackChange(*change);
+    }
     for (const Slot& slot : slots_) replace(*slot.local, frame_, slot.offset);
     function_.setPersonalityFn(personalityWrapping(
         function_.hasPersonalityFn() ? function_.getPersonalityFn() : nullptr, *function_.getParent()));
@@ -102,9 +105,6 @@ class FrameEmitter {
       // A tail call's callee uses none of this frame's locals.
       if (isa<ReturnInst>(instruction))
         exits_.push_back(isTailCall(instruction.getPrevNode()) ? instruction.getPrevNode() : &instruction);
-      const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
-      if (intrinsic != nullptr && intrinsic->getIntrinsicID() == Intrinsic::stackrestore)
-        exits_.push_back(&instruction);
     }
   }
 
@@ -133,9 +133,10 @@ class FrameEmitter {
       frame_ = code_.CreateAlloca(ArrayType::get(code_.getInt8Ty(), size_), nullptr, "belay.frame");
       frame_->setAlignment(alignment_);
     }
+    if (!plan_.variableLength.empty()) stackInUse_ = code_.CreateAlloca(code_.getPtrTy());
     code_.SetInsertPoint(entry_);
     code_.SetCurrentDebugLocation({});
-    if (!plan_.variableLength.empty()) stackAtEntry_ = code_.CreateStackSave();
+    if (stackInUse_ != nullptr) code_.CreateStore(stackAtEntry_ = code_.CreateStackSave(), stackInUse_);
     if (plan_.blocks.empty()) return;
     Value* start = code_.address(frame_);
     const auto ask = [&] { return code_.call(Entry::enterFrame, {start, code_.getInt64(size_)}); };
@@ -165,8 +166,9 @@ class FrameEmitter {
 
   void endScope(const Slot& slot) {
     if (slot.granules() > kMostInlineGranules) {
-      code_.call(Entry::endLocal,
-                 {code_.address(frame_, static_cast<std::int64_t>(slot.offset)), code_.getInt64(slot.size)});
+      Value* start = code_.address(frame_, static_cast<std::int64_t>(slot.offset));
+      code_.call(Entry::endLocals,
+                 {start, code_.address(start, static_cast<std::int64_t>(abi::paddedSize(slot.size)))});
     } else {
       fill(Lane::NotEnd, slot, code_.getInt64(abi::kScopeEnded));
     }
@@ -199,20 +201,34 @@ class FrameEmitter {
         code_.CreateMul(count, code_.getInt64(function_.getDataLayout().getTypeAllocSize(local.getAllocatedType())));
     const Align alignment = std::max(local.getAlign(), Align(kGranuleSize));
     Value* padded = code_.CreateAnd(code_.address(size, kGranuleSize), ~(kGranuleSize - 1));
+    Value* inUse = code_.CreateLoad(code_.getPtrTy(), stackInUse_);
+    code_.call(Entry::releaseStack, {code_.CreateStackSave(), inUse});
+    code_.CreateStackRestore(inUse);
     AllocaInst* room =
         code_.CreateAlloca(code_.getInt8Ty(), code_.address(padded, static_cast<std::int64_t>(alignment.value())));
     room->setAlignment(alignment);
+    code_.CreateStore(code_.CreateStackSave(), stackInUse_);
     code_.call(Entry::beginLocal,
                {code_.address(room, static_cast<std::int64_t>(alignment.value())), size, descriptors_.variable(local)});
     replace(local, room, alignment.value());
   }
 
+  void deferStackChange(IntrinsicInst& change) {
+    code_.SetInsertPoint(&change);
+    Value* inUse = code_.CreateLoad(code_.getPtrTy(), stackInUse_);
+    if (change.getIntrinsicID() == Intrinsic::stacksave) {
+      change.replaceAllUsesWith(inUse);
+    } else {
+      code_.call(Entry::endLocals, {inUse, change.getArgOperand(0)});
+      code_.CreateStore(change.getArgOperand(0), stackInUse_);
+    }
+    change.eraseFromParent();
+  }
+
   void leave(Instruction& exit) {
     code_.SetInsertPoint(&exit);
-    const bool restores = isa<IntrinsicInst>(exit);
-    if (stackAtEntry_ != nullptr)
-      code_.call(Entry::releaseStack, {code_.CreateStackSave(), restores ? exit.getOperand(0) : stackAtEntry_});
-    if (restores || frame_ == nullptr) return;
+    if (stackAtEntry_ != nullptr) code_.call(Entry::releaseStack, {code_.CreateStackSave(), stackAtEntry_});
+    if (frame_ == nullptr) return;
     if (size_ > 16 * kMostInlineGranules * kGranuleSize) {
       code_.call(Entry::releaseStack, {frame_, code_.address(frame_, static_cast<std::int64_t>(size_))});
       return;
@@ -253,6 +269,7 @@ class FrameEmitter {
   AllocaInst* frame_ = nullptr;
   Value* records_ = nullptr;
   Value* stackAtEntry_ = nullptr;
+  AllocaInst* stackInUse_ = nullptr;  // where the stack pointer would be, had ended locals given back their room
 };
 
 }  // namespace

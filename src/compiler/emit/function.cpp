@@ -42,32 +42,6 @@ void gatherLocals(Function& function) {
   }
 }
 
-/// A struct that is passed in memory lies in the caller's frame, with no room around it; the function works on a copy.
-void copyParameters(Function& function, Compilation& compilation) {
-  for (Argument& parameter : function.args()) {
-    if (!parameter.hasByValAttr()) continue;
-    Type* type = parameter.getParamByValType();
-    if (parameter.use_empty()) continue;
-    BasicBlock& entry = function.getEntryBlock();
-    IRBuilder<> builder(&entry, entry.begin());
-    builder.SetCurrentDebugLocation({});
-    AllocaInst* copy = builder.CreateAlloca(type);
-    copy->setAlignment(std::max(parameter.getParamAlign().valueOrOne(), copy->getAlign()));
-    attachVariable(*copy, variableNamed(parameter.getName(), function.getSubprogram(), compilation), compilation);
-    parameter.replaceAllUsesWith(copy);
-    // A call that is given the copy may no longer be made a jump.
-    for (Instruction& instruction : instructions(function)) {
-      if (auto* call = dyn_cast<CallInst>(&instruction);
-          call != nullptr && call->getTailCallKind() == CallInst::TCK_Tail)
-        call->setTailCall(false);
-    }
-    builder.SetInsertPoint(entry.getFirstNonPHIOrDbgOrAlloca());
-    builder.SetCurrentDebugLocation({});
-    Value* size = builder.getInt64(function.getDataLayout().getTypeAllocSize(type));
-    builder.CreateMemCpy(copy, copy->getAlign(), &parameter, parameter.getParamAlign(), size);
-  }
-}
-
 /// Takes over the notes of the structs that were passed in memory. It must precede the copies that read them.
 void receiveParameters(Code& code, Transfers& transfers) {
   erase_if(transfers.copies, [&code](const Transfers::Copy& copy) {
@@ -97,6 +71,10 @@ FramePlan planFrame(Function& function, const Origins& origins, Scopes& scopes, 
     }
   }
   for (Instruction& instruction : instructions(function)) {
+    if (auto* call = dyn_cast<IntrinsicInst>(&instruction);
+        call != nullptr && is_contained({Intrinsic::stacksave, Intrinsic::stackrestore}, call->getIntrinsicID())) {
+      plan.stackChanges.push_back(call);
+    }
     auto* local = dyn_cast<AllocaInst>(&instruction);
     if (local == nullptr || local->isSwiftError() || local->isUsedWithInAlloca()) continue;
     if (!local->isStaticAlloca()) {
@@ -146,8 +124,7 @@ void prepareFunction(Function& function, Compilation& compilation) {
   EliminateUnreachableBlocks(function);
   separateResults(function);
   gatherLocals(function);
-  if (none_of(function, [](const BasicBlock& block) { return block.getTerminatingMustTailCall() != nullptr; }))
-    copyParameters(function, compilation);
+  copyParameters(function, compilation, [](const Argument& parameter) { return !parameter.use_empty(); });
   pruneMarkers(function, compilation);
 }
 
@@ -158,7 +135,7 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   Transfers transfers = findTransfers(function, lanes);
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
-  Scopes scopes(&dominators);
+  Scopes scopes;
   Origins origins(function, scopes);
   const CheckPlan checks(function, dominators, origins, optimised);
   const FramePlan frame = planFrame(function, origins, scopes, transfers);

@@ -26,12 +26,8 @@ Value* Provenances::byValue(Value* pointer) {
 
 Value* Provenances::get(Value* base, bool whole) {
   const Source source = sourceOf(*base);
-  // A variable-length local leaves no record behind to say that it has ended.
-  const auto* local = dyn_cast<AllocaInst>(base);
-  if (local != nullptr && !local->isStaticAlloca() && emission_.scopes.hasSurelyEnded(*local, *code_.GetInsertPoint()))
-    return ended(*local);
   if (source == Source::Value && !whole) return code_.getInt64(0);
-  if (isa<Constant>(base) || local != nullptr) return ofConstantOrLocal(base);
+  if (isa<Constant, AllocaInst>(base)) return ofConstantOrLocal(base);
   if (Value* known = known_[1].lookup(base)) return known;
   if (Value* known = whole ? nullptr : known_[0].lookup(base)) return known;
 
@@ -74,15 +70,14 @@ Value* Provenances::ofRoot(Value* root, Source source, bool whole) {
   if (source == Source::Value) return byValue(root);
 
   std::uint32_t flags = emission_.origins.needsBothBounds(root) ? abi::kBothBounds : 0;
-  if (loaded && emission_.contained.contains(emission_.origins.of(loaded->load->getPointerOperand()).base))
-    flags |= abi::kPrivateHolder;
+  if (loaded && emission_.contained.contains(emission_.origins.of(loaded->location).base)) flags |= abi::kPrivateHolder;
   Value* address = code_.address(value);
   const auto mayMislead = [&] {
     return code_.chunkHas(address, loaded ? abi::kContested | abi::kStack : abi::kContested);
   };
   const auto ask = [&] {
     if (loaded) {
-      Value* location = code_.address(loaded->load->getPointerOperand(), static_cast<std::int64_t>(loaded->offset));
+      Value* location = code_.address(loaded->location, static_cast<std::int64_t>(loaded->offset));
       return code_.call(Entry::recall, {address, location, code_.getInt32(flags)});
     }
     if (source == Source::Result)

@@ -190,6 +190,8 @@ class TransferEmitter {
     if (known != nullptr &&
         (!known->isDeclarationForLinker() || call.onlyReadsMemory() || heapCallOf(call) != HeapCall::None))
       return;
+    if (known != nullptr && (known->getName().starts_with("__cxa_") || known->getName().starts_with("_Unwind_")))
+      return;
     SmallVector<Value*> pointers;
     for (const Use& argument : call.args()) {
       if (isHandedOver(call, argument)) pointers.push_back(argument);

@@ -209,7 +209,9 @@ class Collector : public DynamicRecursiveASTVisitor {
                           .write = write,
                           .node = lvalue.getExprLoc().getRawEncoding(),
                           .outOfRange = constantOutOfRange(lvalue)};
-    text_.add(operation.getExprLoc(), &Facts::accesses, fact);
+    // Clang loads a scalar at the place of the lvalue itself.
+    const bool isLoad = isa<ImplicitCastExpr>(operation) && !lvalue.getType()->isRecordType();
+    text_.add((isLoad ? lvalue.IgnoreParens() : &operation)->getExprLoc(), &Facts::accesses, fact);
     // A struct is read where it is written.
     const auto* assignment = dyn_cast<BinaryOperator>(&operation);
     if (write && assignment != nullptr && lvalue.getType()->isRecordType()) {

@@ -25,7 +25,7 @@ SmallVector<Value*, 4> argumentsOf(CallBase& call, const abi::Model& model, IRBu
     take(effect.buffer, intrinsic->getRawDest());
     take(effect.other, intrinsic->getArgOperand(1));
     take(effect.count,
-         builder.CreateUDiv(intrinsic->getLength(), ConstantInt::get(intrinsic->getLength()->getType(), model.unit)));
+         model.unit == 1 ? intrinsic->getLength() : builder.CreateLShr(intrinsic->getLength(), Log2_32(model.unit)));
     return arguments;
   }
   for (const Effect& effect : model.effects) {

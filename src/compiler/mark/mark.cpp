@@ -53,7 +53,11 @@ PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyse
   for (Function& function : module) {
     if (isUntouchable(function)) continue;
     markVariables(function, compilation_);
+    function.addFnAttr(kKeepScopes);
     for (Instruction& instruction : instructions(function)) {
+      // A faulty program breaks the promise, and the optimiser would reason from it.
+      if (auto* step = dyn_cast<GetElementPtrInst>(&instruction))
+        step->setNoWrapFlags(step->getNoWrapFlags().withoutInBounds());
       auto* call = dyn_cast<CallBase>(&instruction);
       if (const HeapCall kind = call != nullptr ? heapCallOf(*call) : HeapCall::None; kind != HeapCall::None)
         keepHeapCall(*call, kind);

@@ -8,6 +8,10 @@
 
 namespace belay::compiler {
 
+/// The optimiser deletes a scope that has become empty, unless the function has a sanitizer's attribute. This one
+/// holds back little else.
+inline constexpr llvm::Attribute::AttrKind kKeepScopes = llvm::Attribute::SanitizeMemory;
+
 class MarkPass : public llvm::PassInfoMixin<MarkPass> {
  public:
   explicit MarkPass(Compilation& compilation) : compilation_(compilation) {}
@@ -27,10 +31,10 @@ void markVariables(llvm::Function& function, Compilation& compilation);
 void markSubscript(llvm::IRBuilderBase& builder, const SubscriptFact& fact, llvm::Value* element, llvm::Value* index,
                    llvm::Value* count, Compilation& compilation);
 
-/// What is known about the parameter or local that has this name in the IR.
-MarkedVariable variableNamed(llvm::StringRef name, const llvm::DISubprogram* function, Compilation& compilation);
-
-void attachVariable(llvm::AllocaInst& local, const MarkedVariable& variable, Compilation& compilation);
+/// A struct that is passed in memory lies in the caller's frame, with no room around it and no scope of its own.
+/// This makes the function work on copies of those that are `wanted`.
+void copyParameters(llvm::Function& function, Compilation& compilation,
+                    llvm::function_ref<bool(const llvm::Argument&)> wanted);
 
 /// A function that must get no instrumentation at all.
 bool isUntouchable(const llvm::Function& function);

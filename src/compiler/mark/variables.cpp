@@ -1,5 +1,6 @@
 // Ties each local to its declaration, by where its scope starts or else by its name.
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -25,6 +26,32 @@ bool isNamed(StringRef irName, StringRef name) {
   if (!irName.consume_front(name)) return false;
   irName.consume_front(".addr");
   return all_of(irName, isDigit);
+}
+
+MarkedVariable variableNamed(StringRef name, const DISubprogram* function, Compilation& compilation) {
+  if (function == nullptr) return {};
+  const auto& byName = compilation.facts.file(function->getFilename()).localsByName;
+  for (name = name.split(".addr").first; !name.empty(); name = name.drop_back()) {
+    const VariableFact* nearest = nullptr;
+    if (const auto found = byName.find(name); found != byName.end()) {
+      for (const VariableFact& fact : found->second) {
+        if (fact.name.line >= function->getLine() && (nearest == nullptr || fact.name.line < nearest->name.line))
+          nearest = &fact;
+      }
+    }
+    if (nearest != nullptr) return {*nearest, function};
+    if (!isDigit(name.back())) break;
+  }
+  // The name is copied, since the value that has it may go.
+  const StringRef kept = MDString::get(function->getContext(), name)->getString();
+  return {VariableFact{.name = {kept, function->getLine(), 0}}, function};
+}
+
+void attachVariable(AllocaInst& local, const MarkedVariable& variable, Compilation& compilation) {
+  LLVMContext& context = local.getContext();
+  Constant* index = ConstantInt::get(Type::getInt32Ty(context), compilation.variables.size());
+  compilation.variables.push_back(variable);
+  local.setMetadata(kVariableMetadata, MDNode::get(context, ConstantAsMetadata::get(index)));
 }
 
 MarkedVariable describe(const AllocaInst& local, Compilation& compilation) {
@@ -54,30 +81,28 @@ MarkedVariable describe(const AllocaInst& local, Compilation& compilation) {
 
 }  // namespace
 
-MarkedVariable variableNamed(StringRef name, const DISubprogram* function, Compilation& compilation) {
-  if (function == nullptr) return {};
-  const auto& byName = compilation.facts.file(function->getFilename()).localsByName;
-  for (name = name.split(".addr").first; !name.empty(); name = name.drop_back()) {
-    const VariableFact* nearest = nullptr;
-    if (const auto found = byName.find(name); found != byName.end()) {
-      for (const VariableFact& fact : found->second) {
-        if (fact.name.line >= function->getLine() && (nearest == nullptr || fact.name.line < nearest->name.line))
-          nearest = &fact;
-      }
+void copyParameters(Function& function, Compilation& compilation, function_ref<bool(const Argument&)> wanted) {
+  for (Argument& parameter : function.args()) {
+    if (!parameter.hasByValAttr() || !wanted(parameter)) continue;
+    if (any_of(function, [](const BasicBlock& block) { return block.getTerminatingMustTailCall() != nullptr; })) return;
+    Type* type = parameter.getParamByValType();
+    BasicBlock& entry = function.getEntryBlock();
+    IRBuilder<> builder(&entry, entry.begin());
+    builder.SetCurrentDebugLocation({});
+    AllocaInst* copy = builder.CreateAlloca(type);
+    copy->setAlignment(std::max(parameter.getParamAlign().valueOrOne(), copy->getAlign()));
+    attachVariable(*copy, variableNamed(parameter.getName(), function.getSubprogram(), compilation), compilation);
+    parameter.replaceAllUsesWith(copy);
+    // A call that is given the copy may no longer be made a jump.
+    for (Instruction& instruction : instructions(function)) {
+      if (auto* call = dyn_cast<CallInst>(&instruction); call != nullptr && call->isTailCall())
+        call->setTailCall(false);
     }
-    if (nearest != nullptr) return {*nearest, function};
-    if (!isDigit(name.back())) break;
+    builder.SetInsertPoint(entry.getFirstNonPHIOrDbgOrAlloca());
+    builder.SetCurrentDebugLocation({});
+    builder.CreateMemCpy(copy, copy->getAlign(), &parameter, parameter.getParamAlign(),
+                         function.getDataLayout().getTypeAllocSize(type));
   }
-  // The name is copied, since the value that has it may go.
-  const StringRef kept = MDString::get(function->getContext(), name)->getString();
-  return {VariableFact{.name = {kept, function->getLine(), 0}}, function};
-}
-
-void attachVariable(AllocaInst& local, const MarkedVariable& variable, Compilation& compilation) {
-  LLVMContext& context = local.getContext();
-  Constant* index = ConstantInt::get(Type::getInt32Ty(context), compilation.variables.size());
-  compilation.variables.push_back(variable);
-  local.setMetadata(kVariableMetadata, MDNode::get(context, ConstantAsMetadata::get(index)));
 }
 
 void markVariables(Function& function, Compilation& compilation) {
@@ -92,6 +117,9 @@ void markVariables(Function& function, Compilation& compilation) {
       local->setOperand(0, ConstantInt::get(Type::getInt32Ty(function.getContext()), 1));
     }
   }
+  // Otherwise the optimiser takes a pointer to the parameter for one to the caller's struct.
+  copyParameters(function, compilation,
+                 [](const Argument& parameter) { return PointerMayBeCaptured(&parameter, true); });
 }
 
 }  // namespace belay::compiler

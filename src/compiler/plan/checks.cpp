@@ -1,6 +1,7 @@
 #include "compiler/plan/checks.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -60,7 +61,8 @@ void CheckPlan::planBlock(BasicBlock& block) {
   for (Instruction& instruction : block) {
     if (!isMarker(instruction)) {
       if (endsEpoch(instruction)) epoch = &instruction;
-      if (epoch == &instruction || isRealCall(instruction) || isa<LifetimeIntrinsic>(instruction)) openGroups_.clear();
+      if (isRealCall(instruction) || isa<LifetimeIntrinsic>(instruction)) firstWidenable_ = groups.size();
+      if (epoch == &instruction || !isGuaranteedToTransferExecutionToSuccessor(&instruction)) openGroups_.clear();
       noteAllocation(instruction, epoch);
       continue;
     }
@@ -89,9 +91,12 @@ void CheckPlan::noteAllocation(Instruction& instruction, Epoch epoch) {
 void CheckPlan::planAccess(Marker marker, std::int64_t size, Epoch epoch) {
   const auto [anchor, offset] = optimise_ ? anchorOf(marker.pointer(), layout_) : Anchored{marker.pointer(), 0};
   const Extent extent{offset, offset + size};
-  const Coverage covered = optimise_ ? coverage(anchor, extent, marker.call(), epoch) : Coverage::None;
+  // One that is known to be faulty is reported wherever it stands.
+  const Coverage covered =
+      optimise_ && !knownSize(*anchor, layout_) ? coverage(anchor, extent, marker.call(), epoch) : Coverage::None;
   const auto open = optimise_ ? openGroups_.find(anchor) : openGroups_.end();
-  Group* group = open != openGroups_.end() ? &groups[open->second] : nullptr;
+  const bool canJoin = open != openGroups_.end() && (open->second >= firstWidenable_ || covered == Coverage::Whole);
+  Group* group = canJoin ? &groups[open->second] : nullptr;
   if (group != nullptr && hull(group->extent, extent).high - hull(group->extent, extent).low <= abi::kLargestGroup) {
     // It joins even if it is covered, so that it is reported and diverted with the others.
     group->extent = hull(group->extent, extent);

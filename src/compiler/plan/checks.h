@@ -69,6 +69,7 @@ class CheckPlan {
   llvm::DenseMap<const llvm::BasicBlock*, Epoch> epochAtEntry_;
   llvm::DenseMap<llvm::Value*, llvm::SmallVector<Known, 2>> known_;
   llvm::SmallDenseMap<llvm::Value*, std::size_t> openGroups_;
+  std::size_t firstWidenable_ = 0;  // the groups before it have a call after them
 };
 
 }  // namespace belay::compiler

@@ -57,9 +57,12 @@ std::optional<LoadedFrom> loadedFrom(Value& value) {
   if (auto* conversion = dyn_cast<IntToPtrInst>(source)) source = conversion->getOperand(0);
   if (!source->getType()->isPointerTy() && !source->getType()->isIntegerTy(64)) return std::nullopt;
   const std::optional<Extraction> extraction = extractionOf(*source);
-  auto* load = dyn_cast<LoadInst>(extraction ? extraction->whole : source);
-  if (load == nullptr || load->getPointerAddressSpace() != 0) return std::nullopt;
-  return LoadedFrom{load, extraction ? laneOffset(*load->getType(), extraction->lane, load->getDataLayout()) : 0};
+  auto* read = dyn_cast<Instruction>(extraction ? extraction->whole : source);
+  if (!isa_and_nonnull<LoadInst, AtomicCmpXchgInst, AtomicRMWInst>(read) ||
+      !isPlainPointer(*read->getOperand(0)->getType()))
+    return std::nullopt;
+  return LoadedFrom{read->getOperand(0),
+                    extraction ? laneOffset(*read->getType(), extraction->lane, read->getDataLayout()) : 0};
 }
 
 Instruction* pointAfter(Value& value) {

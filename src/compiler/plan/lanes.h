@@ -16,7 +16,7 @@ std::uint64_t laneOffset(llvm::Type& type, unsigned lane, const llvm::DataLayout
 
 /// Where a value comes straight from memory.
 struct LoadedFrom {
-  llvm::LoadInst* load;
+  llvm::Value* location;
   std::uint64_t offset;
 };
 

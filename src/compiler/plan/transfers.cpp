@@ -72,12 +72,12 @@ class Finder {
 
   void visit(Instruction& instruction) {
     if (auto* store = dyn_cast<StoreInst>(&instruction)) {
-      visitStore(instruction, *store->getValueOperand(), *store->getPointerOperand());
+      visitStore(instruction, *store->getValueOperand(), *store->getPointerOperand(), store->getAlign());
     } else if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction)) {
-      visitStore(instruction, *exchange->getNewValOperand(), *exchange->getPointerOperand());
+      visitStore(instruction, *exchange->getNewValOperand(), *exchange->getPointerOperand(), exchange->getAlign());
     } else if (auto* update = dyn_cast<AtomicRMWInst>(&instruction);
                update != nullptr && update->getOperation() == AtomicRMWInst::Xchg) {
-      visitStore(instruction, *update->getValOperand(), *update->getPointerOperand());
+      exchanges_.push_back(update);
     } else if (auto* copy = dyn_cast<MemTransferInst>(&instruction)) {
       const bool aligned = std::min(copy->getDestAlign().valueOrOne(), copy->getSourceAlign().valueOrOne()) >= kWord;
       addCopy({copy, copy->getRawDest(), copy->getRawSource(), nullptr, aligned}, *copy, copy->getLength());
@@ -87,19 +87,27 @@ class Finder {
       visitCall(cast<CallBase>(instruction));
     } else if (isa<PtrToIntInst>(instruction)) {
       if (isPlainPointer(pointerBehind(instruction)) && mayBecomePointer(instruction))
-        found.exposures.push_back({&instruction, instruction.getOperand(0)});
+        found_.exposures.push_back({&instruction, instruction.getOperand(0)});
     } else if (isa<IntToPtrInst>(instruction) && isPlainPointer(&instruction) &&
                pointerBehind(*instruction.getOperand(0)) == nullptr) {
       if (Value* pointer = pointerInSum(*instruction.getOperand(0)); isPlainPointer(pointer))
-        found.exposures.push_back({&instruction, pointer});
+        found_.exposures.push_back({&instruction, pointer});
     }
   }
 
-  Transfers found;
+  /// The new value's note is written after an exchange, once the old one has been read.
+  Transfers finish() {
+    for (AtomicRMWInst* exchange : exchanges_) {
+      Instruction* next = exchange->getNextNode();
+      if (isa<StoreInst>(next) && next->getOperand(0) == exchange) next = next->getNextNode();
+      visitStore(*next, *exchange->getValOperand(), *exchange->getPointerOperand(), exchange->getAlign());
+    }
+    return std::move(found_);
+  }
 
  private:
   void addStore(Instruction& point, Value* pointer, Value& location, std::uint64_t offset) {
-    if (!needsNoNote(*pointer)) found.stores.push_back({&point, pointer, &location, offset});
+    if (!needsNoNote(*pointer)) found_.stores.push_back({&point, pointer, &location, offset});
   }
 
   void addCopy(const Transfers::Copy& copy, const Instruction& reader, const Value* size) {
@@ -107,23 +115,23 @@ class Finder {
     if (!isPlainPointer(copy.to) || !isPlainPointer(copy.from) ||
         (constant != nullptr && constant->getZExtValue() < kWord))
       return;
-    if (!copiesOnlyNumbers(reader, *copy.from)) found.copies.push_back(copy);
+    if (!copiesOnlyNumbers(reader, *copy.from)) found_.copies.push_back(copy);
   }
 
-  void visitStore(Instruction& point, Value& stored, Value& location) {
+  void visitStore(Instruction& point, Value& stored, Value& location, Align alignment) {
     if (!isPlainPointer(&location) || point.hasMetadata(LLVMContext::MD_nosanitize)) return;
     Value* value = pointerBehind(stored) != nullptr ? pointerBehind(stored) : &stored;
     Type& type = *value->getType();
-    auto* load = dyn_cast<LoadInst>(value);
+    auto* read = isa<LoadInst, AtomicRMWInst>(value) ? cast<Instruction>(value) : nullptr;
     if (isPlainPointer(value)) {
       addStore(point, value, location, 0);
     } else if (const auto lanes = pointerLanes(type); !lanes.empty()) {
       for (const unsigned lane : lanes)
         addStore(point, lanes_.scalar(value, lane), location, laneOffset(type, lane, layout_));
-    } else if (load != nullptr && type.isIntOrIntVectorTy() && isa<StoreInst>(point)) {
+    } else if (read != nullptr && type.isIntOrIntVectorTy()) {
       Value* size = ConstantInt::get(Type::getInt64Ty(point.getContext()), layout_.getTypeStoreSize(&type));
-      const bool aligned = std::min(load->getAlign(), cast<StoreInst>(point).getAlign()) >= kWord;
-      addCopy({&point, &location, load->getPointerOperand(), size, aligned}, *load, size);
+      const bool aligned = alignment >= kWord && (!isa<LoadInst>(read) || cast<LoadInst>(read)->getAlign() >= kWord);
+      addCopy({&point, &location, read->getOperand(0), size, aligned}, *read, size);
     }
   }
 
@@ -131,15 +139,15 @@ class Finder {
     Value* result = exit.getReturnValue();
     // A tail call's callee answers to this function's caller.
     if (result == nullptr || (result == exit.getPrevNode() && isTailCall(exit.getPrevNode()))) return;
-    if (isPlainPointer(result)) found.returns.push_back({&exit, result});
+    if (isPlainPointer(result)) found_.returns.push_back({&exit, result});
     for (const unsigned lane : pointerLanes(*result->getType()))
-      found.returns.push_back({&exit, lanes_.scalar(result, lane)});
+      found_.returns.push_back({&exit, lanes_.scalar(result, lane)});
   }
 
   void visitCall(CallBase& call) {
     const abi::Model* model = modelOf(call);
     if (model == nullptr) {
-      found.calls.push_back(&call);
+      found_.calls.push_back(&call);
       return;
     }
     const abi::Effect& effect = model->effects[0];
@@ -151,6 +159,8 @@ class Finder {
 
   const DataLayout& layout_;
   Lanes& lanes_;
+  Transfers found_;
+  SmallVector<AtomicRMWInst*> exchanges_;
 };
 
 }  // namespace
@@ -159,7 +169,7 @@ Transfers findTransfers(Function& function, Lanes& lanes) {
   Finder finder(function.getDataLayout(), lanes);
   for (Instruction* instruction : SmallVector<Instruction*>(make_pointer_range(instructions(function))))
     finder.visit(*instruction);
-  return std::move(finder.found);
+  return finder.finish();
 }
 
 bool mayHoldPointers(const Type& type) {

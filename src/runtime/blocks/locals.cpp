@@ -1,5 +1,7 @@
 #include "runtime/blocks/locals.h"
 
+#include <span>
+
 #include "abi/entry_points.h"
 #include "runtime/blocks/block.h"
 
@@ -59,10 +61,12 @@ void beginLocal(Range local, const abi::Variable* variable) {
   recordAt(local.start)[Lane::Identity] = addressOf(variable);
 }
 
-void endLocal(Range local) {
-  forEachChunkPart(granulesOf(local), [](Range part) {
-    if (isStack(part.start))
-      std::fill_n(&recordAt(part.start)[Lane::NotEnd], part.size() / kGranuleSize, abi::kScopeEnded);
+void endLocals(Range part) {
+  forEachChunkPart({roundUp(part.start, kGranuleSize), roundDown(part.end, kGranuleSize)}, [](Range granules) {
+    if (!isStack(granules.start)) return;
+    for (std::uint64_t& notEnd : std::span(&recordAt(granules.start)[Lane::NotEnd], granules.size() / kGranuleSize)) {
+      notEnd = notEnd != 0 ? abi::kScopeEnded : 0;
+    }
   });
 }
 
@@ -87,7 +91,7 @@ void belay_beginLocal(Address start, std::uint64_t size, const Variable* variabl
   beginLocal({start, start + size}, variable);
 }
 
-void belay_endLocal(Address start, std::uint64_t size) { endLocal({start, start + size}); }
+void belay_endLocals(Address low, Address high) { endLocals({low, high}); }
 
 void belay_releaseStack(Address low, Address high) { releaseStack({low, high}); }
 

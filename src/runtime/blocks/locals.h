@@ -11,7 +11,9 @@ namespace belay::runtime {
 Record frameRecords(Range frame);
 
 void beginLocal(Range local, const abi::Variable* variable);
-void endLocal(Range local);
+
+/// Ends the scopes of the locals in a part of a frame.
+void endLocals(Range part);
 
 /// Forgets the locals in a part of a stack that is no longer in use, and the notes that they held.
 void releaseStack(Range dead);

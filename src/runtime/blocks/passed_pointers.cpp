@@ -68,17 +68,20 @@ bool isChecked(Address function) {
   for (ReturnedPointer& stale : thread.returned) {
     if (stale.value == value) stale.frame = 0;
   }
-  thread.returned[thread.nextReturned++ % Thread::kReturned] = {caller, value, record.provenance()};
+  ReturnedPointer* entry = std::ranges::find(thread.returned, 0, &ReturnedPointer::frame);
+  if (entry == std::end(thread.returned)) entry = &thread.returned[thread.nextReturned++ % Thread::kReturned];
+  *entry = {caller, value, record.provenance()};
 }
 
 bool isContested(Address value) { return (loadRelaxed(chunkOf(value).flags) & abi::kContested) != 0; }
 
 }  // namespace
 
-// Plain callees leave their entries behind, so the oldest gives way.
+// Plain callees leave their entries behind, so entries give way in turn once all are taken.
 void putPassed(Thread& thread, const PassedPointer& passed) {
   take(thread, passed.callee, passed.index);
-  const unsigned slot = thread.nextPassed++ % Thread::kPassed;
+  const unsigned vacant = std::countr_one(thread.passedInUse);
+  const unsigned slot = vacant < Thread::kPassed ? vacant : thread.nextPassed++ % Thread::kPassed;
   thread.passed[slot] = passed;
   thread.passedInUse |= 1U << slot;
 }

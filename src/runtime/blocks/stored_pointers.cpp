@@ -35,17 +35,18 @@ bool isLocal(Record record) {
 }
 
 /// Whether the location could have been given its value anew, by code that writes no notes, for what is there now.
-bool mayBeRewritten(const Note& note, std::uint32_t flags) {
+bool mayBeRewritten(const Note& note, std::uint32_t flags, Address loadingFrame) {
   const Thread& thread = self();
   if ((flags & abi::kPrivateHolder) != 0 || note.epoch == thread.epoch) return false;
   const Block occupant = blockOf(recordAt(note.value).provenance());
   if (occupant.state == Block::State::Live) return occupant.variable == nullptr || occupant.variable->captured;
   if (occupant.state == Block::State::Ended) return false;
   // Otherwise only a plain frame can own the address, or the memory is no longer this stack.
-  return !thread.stack.contains(note.value) || (note.value >= stackPointer() && note.value < thread.lastCallOut);
+  return !thread.stack.contains(note.value) || (note.value > loadingFrame && note.value < thread.lastCallOut);
 }
 
-[[gnu::noinline, clang::preserve_most]] Provenance recallUnusual(Address value, Address location, std::uint32_t flags) {
+[[gnu::noinline, clang::preserve_most]] Provenance recallUnusual(Address value, Address location, std::uint32_t flags,
+                                                                 Address frame) {
   const Record byValue = recordAt(value);
   const std::optional<Note> note = readNote(location);
   if (!note || note->value != value) {
@@ -59,7 +60,7 @@ bool mayBeRewritten(const Note& note, std::uint32_t flags) {
     if (record.start() != note->start || !isStray(value, record)) return byValue.provenance();
     return strayProvenance(value, record, flags);
   }
-  if (mayBeRewritten(*note, flags)) {
+  if (mayBeRewritten(*note, flags, *at<Address>(frame))) {
     dropNote(location);
     return byValue.provenance();
   }
@@ -131,7 +132,7 @@ Provenance belay_recall(Address value, Address location, std::uint32_t flags) {
     if (note.start == byValue.start() && note.start != 0 && isAlive(note, recordAt(note.start)))
       return byValue.provenance();
   }
-  return recallUnusual(value, location, flags);
+  return recallUnusual(value, location, flags, BELAY_FRAME());
 }
 
 void belay_remember(Address value, Provenance provenance, Address location) {

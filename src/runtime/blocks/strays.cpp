@@ -53,11 +53,13 @@ Provenance strayProvenance(Address value, Record record, std::uint32_t lookupFla
 
 bool lostStrayExplains(Provenance seeming, Address address, std::uint64_t size) {
   const Record holder = recordAt(address);
-  if (holder.isBlank() || !holder.admits(address, size)) return false;
   const Record record = Record::of(seeming);
-  if ((static_cast<std::uint64_t>(seeming) & abi::kStray) == 0) return straysReach(headOf(holder), record);
-  // The provenance came with the pointer, so it is wrong only if plain code has put an equal value under its note.
-  return record.use() != ZoneUse::Special && has(headOf(record), kStraysInDoubt) && straysReach(headOf(record), holder);
+  if (holder.isBlank() || !holder.admits(address, size) || headOf(holder) == headOf(record)) return false;
+  if (record.isBlank() || isTombstone(record)) return false;
+  // Either the pointer is the holder's, or comes from one that is; or plain code has put an equal value under a note.
+  const bool wasNoted = (static_cast<std::uint64_t>(seeming) & abi::kStray) != 0 && record.use() != ZoneUse::Special;
+  return straysReach(headOf(holder), record) ||
+         (wasNoted && has(headOf(record), kStraysInDoubt) && straysReach(headOf(record), holder));
 }
 
 }  // namespace belay::runtime

@@ -173,8 +173,6 @@ namespace belay::abi {
 
 using namespace runtime;
 
-#define BELAY_FRAME() addressOf(__builtin_frame_address(0))
-
 Address belay_access(Provenance provenance, const Access* accesses, Address base) {
   if ((accesses->flags & kMoreFollow) == 0 && plainlyAdmits(provenance, base + accesses->offset, accesses->size))
     return base;

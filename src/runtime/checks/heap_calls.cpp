@@ -1,6 +1,7 @@
 #include "runtime/checks/heap_calls.h"
 
 #include "runtime/blocks/passed_pointers.h"
+#include "runtime/blocks/strays.h"
 #include "runtime/findings/report.h"
 
 namespace belay::runtime {
@@ -31,7 +32,8 @@ bool isMisplacedByMismatch(Address pointer, const Release& how, const Block& blo
 
 std::optional<Record> examineRelease(Address pointer, Release how, CallPoint caller) {
   const Record byValue = kHeapSpace.contains(pointer) ? heapRecordAt(pointer) : recordAt(pointer);
-  const Record record = takeReleased(pointer).value_or(byValue);
+  Record record = takeReleased(pointer).value_or(byValue);
+  if (lostStrayExplains(Provenance{record.number() | abi::kStray}, pointer, 0)) record = byValue;
   const Block block = blockOf(record.provenance());
   Finding finding{.kind = Kind::InvalidFree,
                   .caller = caller,

@@ -270,7 +270,7 @@ using namespace runtime;
 
 std::uint32_t belay_libraryCall(const Call* call, Address a, Address b, Address c, Address d, Provenance ofA,
                                 Provenance ofB, Provenance ofC, Provenance ofD) {
-  CallState state{call, {a, b, c, d}, {ofA, ofB, ofC, ofD}, addressOf(__builtin_frame_address(0))};
+  CallState state{call, {a, b, c, d}, {ofA, ofB, ofC, ofD}, BELAY_FRAME()};
   const Model& model = kModels[call->model];
   bool proceed = true;
   for (const Effect& effect : model.effects) {

@@ -4,13 +4,16 @@
 #include <cerrno>
 #include <cstdlib>
 
+#include "abi/entry_points.h"
 #include "runtime/blocks/globals.h"
 #include "runtime/blocks/locals.h"
 #include "runtime/blocks/passed_pointers.h"
 #include "runtime/findings/fatal_signals.h"
 #include "runtime/platform/linkage.h"
+#include "runtime/threads/traces.h"
 
 BELAY_DECLARE_REAL(pthread_create);
+BELAY_DECLARE_REAL(pthread_join);
 
 namespace belay::runtime {
 namespace {
@@ -24,7 +27,16 @@ struct Start {
   std::uint32_t number;
 };
 
+/// A stray that a thread has returned, such as the address of its own local, on its way to `pthread_join`.
+struct StrayResult {
+  std::atomic<pthread_t> thread;
+  Provenance provenance;
+};
+
 pthread_key_t exitKey;
+StrayResult strayResults[64];
+
+StrayResult& strayResultOf(pthread_t thread) { return strayResults[hashFinish(thread) % std::size(strayResults)]; }
 
 Range ownStack() {
   pthread_attr_t attributes;
@@ -55,6 +67,14 @@ void* runThread(void* request) {
   if (start.strayOf)
     putPassed(thread, {addressOf(start.routine), addressOf(start.argument), start.strayOf->provenance(), 0});
   void* result = start.routine(start.argument);
+  const Provenance provenance = abi::belay_collect(addressOf(result), BELAY_FRAME(), abi::kBothBounds);
+  StrayResult& kept = strayResultOf(pthread_self());
+  if ((static_cast<std::uint64_t>(provenance) & abi::kStray) != 0) {
+    kept.provenance = provenance;
+    kept.thread = pthread_self();
+  } else if (pthread_t own = pthread_self(); kept.thread.load() == own) {
+    kept.thread.compare_exchange_strong(own, 0);  // an earlier thread's, which was never joined
+  }
   pthread_setspecific(exitKey, &thread);
   return result;
 }
@@ -75,6 +95,19 @@ int createThread(pthread_t* handle, const pthread_attr_t* attributes, void* (*ro
   const int error = BELAY_REAL(pthread_create)(handle, attributes, runThread, start);
   if (error != 0) std::free(start);
   return error;
+}
+
+BELAY_EXPORT int joinThread(pthread_t handle, void** result) BELAY_WRAPPER(pthread_join);
+
+int joinThread(pthread_t handle, void** result) {
+  const int error = BELAY_REAL(pthread_join)(handle, result);
+  if (error != 0) return error;
+  StrayResult& kept = strayResultOf(handle);
+  const Provenance provenance = kept.provenance;
+  const bool isStray = kept.thread.compare_exchange_strong(handle, 0);
+  if (result != nullptr)
+    abi::belay_remember(addressOf(*result), isStray ? provenance : Provenance::ByValue, addressOf(result));
+  return 0;
 }
 
 }  // namespace belay::runtime

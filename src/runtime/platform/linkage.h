@@ -20,6 +20,8 @@
 
 namespace belay::runtime {
 
+extern const bool kLinkedStatically;
+
 /// The definition that the runtime's own hides, looked up once and kept in `cache`.
 void* nextDefinition(const char* name, void*& cache);
 

@@ -8,6 +8,8 @@
 
 namespace belay::runtime {
 
+const bool kLinkedStatically = false;
+
 void* nextDefinition(const char* name, void*& cache) {
   void* definition = loadRelaxed(cache);
   if (definition == nullptr) {

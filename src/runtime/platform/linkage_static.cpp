@@ -7,6 +7,8 @@
 
 namespace belay::runtime {
 
+const bool kLinkedStatically = true;
+
 void* cxxLibraryFunction(const char* /*name*/, void* linked) { return linked; }
 
 // A static program has no library whose place would tell, so it looks along PATH and then where Belay was built.

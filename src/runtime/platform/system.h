@@ -74,6 +74,9 @@ long systemCall(long number, Arguments... arguments) {
   return number;
 }
 
+/// The frame pointer of the function that this is written in.
+#define BELAY_FRAME() ::belay::runtime::addressOf(__builtin_frame_address(0))
+
 [[gnu::always_inline]] inline Address stackPointer() {
   Address value = 0;
   __asm__ volatile("mov %%rsp, %0" : "=r"(value));

@@ -28,7 +28,7 @@ struct KnownVariable {
 };
 
 struct Thread {
-  static constexpr unsigned kPassed = 16, kReturned = 2, kKnown = 8, kRecentTraces = 1024;
+  static constexpr unsigned kPassed = 16, kReturned = 4, kKnown = 8, kRecentTraces = 1024;
 
   /// Changes whenever the thread's locals may have been shown to code that writes pointers without notes.
   std::uint32_t epoch;

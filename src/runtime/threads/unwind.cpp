@@ -4,6 +4,8 @@
 
 #include <bit>
 
+#include "runtime/platform/linkage.h"
+
 namespace belay::runtime {
 namespace {
 
@@ -96,6 +98,8 @@ constinit Range checkedCode;
 
 bool stepByRule(CallPoint& point, Address stackEnd) {
   if (point.pc < kPageSize) return false;
+  // A static program allocates before its unwinder works, and its unwinder allocates.
+  if (kLinkedStatically) return stepByFramePointer(point, stackEnd);
   const Rule rule = ruleAt(point);
   if (rule.form == Rule::FramePointer) return stepByFramePointer(point, stackEnd);
   const Address sp = point.sp + 8UL * rule.frameWords;

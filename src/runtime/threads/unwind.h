@@ -18,7 +18,7 @@ struct CallPoint {
 };
 
 /// The call to the function that this is written in.
-#define BELAY_CALLER() ::belay::runtime::CallPoint::callerOf(::belay::runtime::addressOf(__builtin_frame_address(0)))
+#define BELAY_CALLER() ::belay::runtime::CallPoint::callerOf(BELAY_FRAME())
 
 /// Code that is known to keep frame pointers.
 extern Range checkedCode;

@@ -24,8 +24,7 @@ void addDeclaration(std::vector<Step>& steps, const Block& block, const Frame& d
   end.line = block.scopeEndLine;
   end.column = 0;
   end.text.clear();
-  std::string what = block.storage == Storage::Temporary ? "its life ends here" : "its scope ends here";
-  if (!block.start && !declared.function.empty()) what += ", and " + code(declared.function) + " has returned";
+  const std::string what = block.storage == Storage::Temporary ? "its life ends here" : "its scope ends here";
   steps.push_back({.what = what, .place = end, .stack = {}});
 }
 

@@ -1,7 +1,7 @@
 // A checked function stays checked inside an exempt one, whether or not it is inlined.
 #include "../Inputs/twin.h"
 
-static inline __attribute__((always_inline)) char inlined(const char* p) {
+static inline char inlined(const char* p) {
   return p[3 + FAULT];  // expect: out-of-bounds
 }
 

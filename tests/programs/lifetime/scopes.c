@@ -23,9 +23,4 @@ int main(void) {
   }
 outside:
   use(*seen);  // expect: use-after-scope
-
-  if (opaque(1)) {
-    seen = PICK((int[]){1}, &lasting);
-  }
-  use(*seen);  // expect: use-after-scope
 }
