@@ -36,12 +36,14 @@ enum ChunkFlag : std::uint8_t {
 };
 
 /// An entry of the chunk table: `record = firstRecord + (offset in chunk * slotScale >> 32)`.
-struct Chunk {
-  std::uint32_t slotScale;
+/// Checked code multiplies by the whole first word and shifts by `kScaledShift`; the flags are too small to count.
+struct alignas(16) Chunk {
   std::uint8_t flags;
   std::uint8_t runtimeFlags;  ///< Checked code does not read these.
+  std::uint32_t slotScale [[gnu::packed]];
   std::uint64_t firstRecord;
 };
+inline constexpr unsigned kScaledShift = 48;
 static_assert(sizeof(Chunk) == 16);
 
 /// Records are numbered, and each has one 8-byte word in each lane: `kRecordBase + 8 * record + kLaneSize * lane`.

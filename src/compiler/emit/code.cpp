@@ -1,8 +1,11 @@
 #include "compiler/emit/code.h"
 
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
+
+#include "compiler/objects.h"
 
 namespace belay::compiler {
 namespace {
@@ -67,42 +70,64 @@ CallInst* callRuntime(IRBuilderBase& builder, Entry entry, ArrayRef<Value*> argu
 }
 
 Value* Code::address(Value* pointer, std::int64_t offset) {
+  if (pointer->getType()->isPointerTy()) {
+    // From the anchor, so that the program's own access can still fold its offset.
+    const Anchored anchored = anchorOf(pointer, function.getDataLayout());
+    pointer = anchored.anchor;
+    offset += anchored.offset;
+  }
   Value* number = CreateBitOrPointerCast(pointer, getInt64Ty());
   return offset == 0 ? number : CreateAdd(number, getInt64(offset));
 }
 
 Value* Code::frameAddress() { return address(CreateIntrinsic(Intrinsic::frameaddress, getPtrTy(), getInt32(0))); }
 
-Value* Code::chunkField(Value* address, std::size_t offset, Type* type) {
-  // As an index of words, which takes one shift and one 32-bit mask.
-  Value* word = CreateAnd(CreateLShr(address, kChunkShift - 1), (kChunkCount - 1) * 2);
-  return CreateLoad(type, CreateGEP(getInt64Ty(), absolute(kChunkTable + offset), word));
+Value* Code::opaque(Value* value) {
+  auto* type = FunctionType::get(value->getType(), {value->getType()}, false);
+  CallInst* barrier = CreateCall(InlineAsm::get(type, "", "=r,0", false), value);
+  barrier->setDoesNotAccessMemory();
+  barrier->setDoesNotThrow();
+  barrier->addFnAttr(Attribute::WillReturn);
+  return barrier;
 }
 
-Value* Code::chunkHas(Value* address, std::uint8_t flags) {
-  return CreateIsNotNull(CreateAnd(chunkField(address, offsetof(Chunk, flags), getInt8Ty()), flags));
+Value* Code::wordAt(Address table, Value* index) {
+  // As a sum, since the base of a `getelementptr` would be given a register for the whole function.
+  return CreateIntToPtr(CreateAdd(CreateShl(index, 3), getInt64(table)), getPtrTy());
 }
 
-Value* Code::recordAt(Value* address) {
-  Value* scale = CreateZExt(chunkField(address, offsetof(Chunk, slotScale), getInt32Ty()), getInt64Ty());
-  Value* slot = CreateLShr(CreateMul(CreateAnd(address, kChunkSize - 1), scale), 32);
-  return CreateAdd(slot, chunkField(address, offsetof(Chunk, firstRecord), getInt64Ty()));
+Value* Code::chunkEntry(Value* address) {
+  // One shift and one 32-bit mask, which the code generator would merge with the scaling into a 64-bit one.
+  return opaque(CreateAnd(CreateLShr(address, kChunkShift - 1), (kChunkCount - 1) * 2));
 }
 
-Value* Code::granuleRecordAt(Value* address) {
-  Value* granule = CreateLShr(CreateAnd(address, kChunkSize - 1), kGranuleShift);
-  return CreateAdd(granule, chunkField(address, offsetof(Chunk, firstRecord), getInt64Ty()));
+Value* Code::chunkHas(Value* entry, std::uint8_t flags) {
+  return CreateIsNotNull(
+      CreateAnd(CreateLoad(getInt8Ty(), wordAt(kChunkTable + offsetof(Chunk, flags), entry)), flags));
+}
+
+Value* Code::recordAt(Value* address, Value* entry) {
+  Value* scaled = CreateMul(CreateAnd(address, kChunkSize - 1), CreateLoad(getInt64Ty(), wordAt(kChunkTable, entry)));
+  return recordInChunk(entry, CreateLShr(scaled, kScaledShift));
+}
+
+Value* Code::recordInChunk(Value* entry, Value* slot) {
+  return CreateAdd(slot, CreateLoad(getInt64Ty(), wordAt(kChunkTable + offsetof(Chunk, firstRecord), entry)));
 }
 
 Value* Code::recordWord(Value* record, Lane lane, std::uint64_t ahead) {
   const Address first = kRecordBase + kLaneSize * static_cast<unsigned>(lane) + 8 * ahead;
-  // Only the first two lanes are in reach of a displacement from zero.
-  if (lane <= Lane::Start && ahead == 0) return CreateGEP(getInt64Ty(), absolute(first), record);
-  return CreateConstGEP1_64(getInt8Ty(), recordWord(record, Lane::NotEnd), first - kRecordBase);
+  if (first <= INT32_MAX) return wordAt(first, record);
+  // Out of reach of a displacement from zero.
+  return CreateConstGEP1_64(getInt8Ty(), opaque(wordAt(kRecordBase, record)), first - kRecordBase);
 }
 
-Value* Code::noteMarks(Value* address) {
-  return CreateGEP(getInt8Ty(), absolute(kNoteMap), CreateLShr(CreateAnd(address, kAddressMask), kNoteShift));
+Value* Code::noteMarks(Value* pointer) {
+  const auto [anchor, offset] = anchorOf(pointer, function.getDataLayout());
+  // The pointer is about to be used, so it is canonical, or the program faults a moment early.
+  const bool folds = offset % (1 << kNoteShift) == 0;
+  Value* mark = CreateAdd(CreateLShr(address(folds ? anchor : pointer), kNoteShift), getInt64(kNoteMap));
+  return CreateConstGEP1_64(getInt8Ty(), CreateIntToPtr(mark, getPtrTy()), folds ? offset >> kNoteShift : 0);
 }
 
 Value* Code::isBelowStart(Value* address, Value* record) {

@@ -32,11 +32,12 @@ class Code : public llvm::IRBuilder<> {
   llvm::Value* address(llvm::Value* pointer, std::int64_t offset = 0);
   llvm::Value* frameAddress();
 
-  llvm::Value* chunkHas(llvm::Value* address, std::uint8_t flags);
-  llvm::Value* recordAt(llvm::Value* address);
-  llvm::Value* granuleRecordAt(llvm::Value* address);
+  llvm::Value* chunkEntry(llvm::Value* address);
+  llvm::Value* chunkHas(llvm::Value* entry, std::uint8_t flags);
+  llvm::Value* recordAt(llvm::Value* address, llvm::Value* entry);
+  llvm::Value* recordInChunk(llvm::Value* entry, llvm::Value* slot);
   llvm::Value* recordWord(llvm::Value* record, abi::Lane lane, std::uint64_t ahead = 0);
-  llvm::Value* noteMarks(llvm::Value* address);
+  llvm::Value* noteMarks(llvm::Value* pointer);
 
   llvm::Value* isStray(llvm::Value* provenance) { return CreateICmpSLT(provenance, getInt64(0)); }
   llvm::Value* isBelowStart(llvm::Value* address, llvm::Value* record);
@@ -65,8 +66,9 @@ class Code : public llvm::IRBuilder<> {
     bool hasValue;
   };
 
-  llvm::Value* chunkField(llvm::Value* address, std::size_t offset, llvm::Type* type);
-  llvm::Value* absolute(abi::Address address) { return llvm::ConstantExpr::getIntToPtr(getInt64(address), getPtrTy()); }
+  /// The same value, in a register, with its computation hidden from the code generator.
+  llvm::Value* opaque(llvm::Value* value);
+  llvm::Value* wordAt(abi::Address table, llvm::Value* index);
   llvm::Instruction* placeholder(llvm::Value* operand) { return Insert(new llvm::FreezeInst(operand)); }
   void split(const Fork& fork);
 

@@ -140,9 +140,15 @@ class FrameEmitter {
     if (plan_.blocks.empty()) return;
     Value* start = code_.address(frame_);
     const auto ask = [&] { return code_.call(Entry::enterFrame, {start, code_.getInt64(size_)}); };
-    const auto mayNotFit = [&] { return code_.CreateNot(code_.chunkHas(start, abi::kFramesFit)); };
-    records_ = size_ > abi::kChunkSize ? ask()
-                                       : code_.shortcut({mayNotFit}, ask, [&] { return code_.granuleRecordAt(start); });
+    Value* entry = nullptr;
+    const auto mayNotFit = [&] {
+      return code_.CreateNot(code_.chunkHas(entry = code_.chunkEntry(start), abi::kFramesFit));
+    };
+    const auto lookUp = [&] {
+      return code_.recordInChunk(entry,
+                                 code_.CreateLShr(code_.CreateAnd(start, abi::kChunkSize - 1), abi::kGranuleShift));
+    };
+    records_ = size_ > abi::kChunkSize ? ask() : code_.shortcut({mayNotFit}, ask, lookUp);
   }
 
   void fill(Lane lane, const Slot& slot, Value* word) {
@@ -241,7 +247,7 @@ class FrameEmitter {
         clear(code_.recordWord(records_, lane, blocksStart_ / kGranuleSize), (size_ - blocksStart_) / kGranuleSize * 8,
               Align(8));
     }
-    clear(code_.noteMarks(code_.address(frame_)), size_ >> abi::kNoteShift, Align(1));
+    clear(code_.noteMarks(frame_), size_ >> abi::kNoteShift, Align(1));
   }
 
   void replace(AllocaInst& local, AllocaInst* area, std::uint64_t offset) {

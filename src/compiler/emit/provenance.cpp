@@ -21,7 +21,9 @@ Value* Provenances::ended(const AllocaInst& local) {
 }
 
 Value* Provenances::byValue(Value* pointer) {
-  return code_.optimised ? code_.recordAt(code_.address(pointer)) : code_.call(Entry::resolve, pointer);
+  if (!code_.optimised) return code_.call(Entry::resolve, pointer);
+  Value* address = code_.address(pointer);
+  return code_.recordAt(address, code_.chunkEntry(address));
 }
 
 Value* Provenances::get(Value* base, bool whole) {
@@ -72,8 +74,10 @@ Value* Provenances::ofRoot(Value* root, Source source, bool whole) {
   std::uint32_t flags = emission_.origins.needsBothBounds(root) ? abi::kBothBounds : 0;
   if (loaded && emission_.contained.contains(emission_.origins.of(loaded->location).base)) flags |= abi::kPrivateHolder;
   Value* address = code_.address(value);
+  Value* entry = nullptr;
   const auto mayMislead = [&] {
-    return code_.chunkHas(address, loaded ? abi::kContested | abi::kStack : abi::kContested);
+    entry = code_.chunkEntry(address);
+    return code_.chunkHas(entry, loaded ? abi::kContested | abi::kStack : abi::kContested);
   };
   const auto ask = [&] {
     if (loaded) {
@@ -85,7 +89,7 @@ Value* Provenances::ofRoot(Value* root, Source source, bool whole) {
     return code_.call(Entry::receive, {address, &code_.function, code_.getInt32(cast<Argument>(root)->getArgNo()),
                                        code_.getInt32(flags)});
   };
-  return code_.shortcut({mayMislead}, ask, [&] { return whole ? code_.recordAt(address) : code_.getInt64(0); });
+  return code_.shortcut({mayMislead}, ask, [&] { return whole ? code_.recordAt(address, entry) : code_.getInt64(0); });
 }
 
 Value* Provenances::ofMerge(Instruction& merge, bool whole) {

@@ -94,7 +94,7 @@ class TransferEmitter {
     const bool isToItself =
         anchorOf(store.pointer, layout_).anchor == anchorOf(store.location, layout_).anchor && code_.optimised;
     const auto mayNeedNote = [&] {
-      return code_.chunkHas(code_.address(store.pointer), abi::kContested | abi::kStack);
+      return code_.chunkHas(code_.chunkEntry(code_.address(store.pointer)), abi::kContested | abi::kStack);
     };
     ifLeaving(
         store.pointer, store.pointer, isToItself ? Code::Lazy() : Code::Lazy(mayNeedNote), [&](Value* provenance) {
@@ -149,14 +149,18 @@ class TransferEmitter {
     } else if (isa<Constant>(base)) {
       ifLeaving(exposure.pointer, exposure.value, nullptr, expose);
     } else {
-      ifLeaving(exposure.pointer, exposure.value, [&] { return code_.chunkHas(exposure.value, abi::kStack); }, expose);
+      ifLeaving(
+          exposure.pointer, exposure.value,
+          [&] { return code_.chunkHas(code_.chunkEntry(exposure.value), abi::kStack); }, expose);
     }
   }
 
   void emitCopy(const Transfers::Copy& copy) {
     code_.SetInsertPoint(copy.point);
     Value* size = copy.size != nullptr ? copy.size : cast<MemIntrinsic>(copy.point)->getLength();
-    const auto copyNotes = [&] { return code_.call(Entry::copyNotes, {copy.to, copy.from, size}); };
+    const auto copyNotes = [&] {
+      return code_.call(Entry::copyNotes, {code_.address(copy.to), code_.address(copy.from), size});
+    };
     const auto* constant = dyn_cast<ConstantInt>(size);
     // The words in which a whole pointer can start.
     const std::uint64_t words = constant != nullptr
@@ -169,7 +173,7 @@ class TransferEmitter {
     const auto anyNoted = [&] {
       Type* type = code_.getIntNTy(8 * PowerOf2Ceil(words));
       const auto marksAt = [&](Value* pointer) {
-        return code_.CreateAlignedLoad(type, code_.noteMarks(code_.address(pointer)), Align(1));
+        return code_.CreateAlignedLoad(type, code_.noteMarks(pointer), Align(1));
       };
       Value* marks = code_.CreateOr(marksAt(copy.from), marksAt(copy.to));
       return code_.CreateIsNotNull(code_.CreateAnd(marks, APInt::getLowBitsSet(type->getIntegerBitWidth(), 8 * words)));

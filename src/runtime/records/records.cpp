@@ -45,7 +45,7 @@ Record takeZone(ZoneUse use) {
 void mapChunk(Address address, std::uint32_t slotScale, Record first) {
   abi::Chunk& chunk = chunkOf(address);
   clearFlags(chunk.flags, abi::kStack | abi::kFramesFit);
-  storeRelaxed(chunk.slotScale, slotScale);
+  chunk.slotScale = slotScale;
   __atomic_store_n(&chunk.firstRecord, first.number(), __ATOMIC_RELEASE);
 }
 
@@ -53,7 +53,7 @@ void mapGranules(Address address) {
   const Record first = granuleRecord(roundDown(address, kChunkSize));
   if (loadRelaxed(chunkOf(address).firstRecord) == first.number() && hasGranules(chunkOf(address))) return;
   abi::Chunk& chunk = chunkOf(address);
-  storeRelaxed(chunk.slotScale, kGranuleScale);
+  chunk.slotScale = kGranuleScale;
   __atomic_store_n(&chunk.firstRecord, first.number(), __ATOMIC_RELEASE);
 }
 

@@ -87,7 +87,8 @@ inline abi::Chunk& chunkOf(Address address) {
 }
 
 inline Record recordIn(const abi::Chunk& chunk, Address address) {
-  return Record(loadRelaxed(chunk.firstRecord) + ((address % kChunkSize) * loadRelaxed(chunk.slotScale) >> 32));
+  const std::uint64_t scaled = address % kChunkSize * loadRelaxed(*at<const std::uint64_t>(addressOf(&chunk)));
+  return Record(loadRelaxed(chunk.firstRecord) + (scaled >> abi::kScaledShift));
 }
 
 /// The record of the slot that the address is in.
@@ -123,8 +124,7 @@ void mapChunk(Address address, std::uint32_t slotScale, Record first);
 void mapGranules(Address address);
 
 inline bool hasGranules(const abi::Chunk& chunk) {
-  return loadRelaxed(chunk.slotScale) == kGranuleScale &&
-         Record(loadRelaxed(chunk.firstRecord)).use() == ZoneUse::Granules;
+  return chunk.slotScale == kGranuleScale && Record(loadRelaxed(chunk.firstRecord)).use() == ZoneUse::Granules;
 }
 
 /// Granule records are consecutive within each window of this many bytes.
