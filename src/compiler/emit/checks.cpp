@@ -64,10 +64,10 @@ class CheckEmitter {
       result = code_.ifAny({[&] { return code_.isStray(record); }}, exactly, fast);
     } else {
       const bool mayUnderrun = group.extent.low < 0 || !emission_.origins.staysAboveStart(origin);
-      result = code_.shortcut(
-          {[&] { return mayUnderrun ? code_.isBelowStart(code_.address(anchor, group.extent.low), record) : nullptr; },
-           [&] { return code_.isPastEnd(code_.address(anchor, group.extent.high), record); }},
-          exactly, fast);
+      result =
+          code_.shortcut({[&] { return mayUnderrun ? code_.isBelowStart(anchor, group.extent.low, record) : nullptr; },
+                          [&] { return code_.isPastEnd(anchor, group.extent.high, record); }},
+                         exactly, fast);
     }
     for (Use* operand : diverted) {
       const std::int64_t offset = operand->get() == group.anchor ? 0 : anchorOf(*operand, layout_).offset;
@@ -166,10 +166,11 @@ class CheckEmitter {
                              [&] { return code_.CreateICmpUGT(end, code_.getInt64(*limit)); }},
                             exactly, fast)
               : code_.shortcut({[&] {
-                                  return emission_.origins.staysAboveStart(origin) ? nullptr
-                                                                                   : code_.isBelowStart(start, record);
+                                  return emission_.origins.staysAboveStart(origin)
+                                             ? nullptr
+                                             : code_.isBelowStart(start, 0, record);
                                 },
-                                [&] { return wraps(start); }, [&] { return code_.isPastEnd(end, record); }},
+                                [&] { return wraps(start); }, [&] { return code_.isPastEnd(end, 0, record); }},
                                exactly, fast);
     const abi::Model* model = marker.site(emission_.compilation).model;
     for (Use* operand : shortened) {

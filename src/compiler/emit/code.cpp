@@ -130,13 +130,24 @@ Value* Code::noteMarks(Value* pointer) {
   return CreateConstGEP1_64(getInt8Ty(), CreateIntToPtr(mark, getPtrTy()), folds ? offset >> kNoteShift : 0);
 }
 
-Value* Code::isBelowStart(Value* address, Value* record) {
-  return CreateICmpULT(address, CreateLoad(getInt64Ty(), recordWord(record, Lane::Start)));
+Value* Code::carryOf(StringRef instructions, Value* address, std::int64_t offset, Value* record, Lane lane) {
+  // Left to itself, the code generator moves each sum out of its loop, and then spills it.
+  auto* type = FunctionType::get(StructType::get(getInt8Ty(), getInt64Ty()),
+                                 {getInt64Ty(), getInt64Ty(), getInt64Ty(), getInt64Ty()}, false);
+  CallInst* call =
+      CreateCall(InlineAsm::get(type, instructions, "={@ccc},=&r,r,i,r,i,~{flags}", true),
+                 {address, getInt64(offset), record, getInt64(kRecordBase + kLaneSize * static_cast<unsigned>(lane))});
+  call->setDoesNotThrow();
+  return CreateIsNotNull(CreateExtractValue(call, 0));
 }
 
-Value* Code::isPastEnd(Value* end, Value* record) {
-  Value* notEnd = CreateLoad(getInt64Ty(), recordWord(record, Lane::NotEnd));
-  return CreateExtractValue(CreateBinaryIntrinsic(Intrinsic::uadd_with_overflow, end, notEnd), 1);
+Value* Code::isBelowStart(Value* address, std::int64_t offset, Value* record) {
+  if (offset == 0) return CreateICmpULT(address, CreateLoad(getInt64Ty(), recordWord(record, Lane::Start)));
+  return carryOf("lea ${3:c}($2), $1\ncmp ${5:c}(,$4,8), $1", address, offset, record, Lane::Start);
+}
+
+Value* Code::isPastEnd(Value* address, std::int64_t offset, Value* record) {
+  return carryOf("lea ${3:c}($2), $1\nadd ${5:c}(,$4,8), $1", address, offset, record, Lane::NotEnd);
 }
 
 Value* Code::ifAny(ArrayRef<Lazy> tests, Lazy slow, Lazy fast) {

@@ -40,8 +40,8 @@ class Code : public llvm::IRBuilder<> {
   llvm::Value* noteMarks(llvm::Value* pointer);
 
   llvm::Value* isStray(llvm::Value* provenance) { return CreateICmpSLT(provenance, getInt64(0)); }
-  llvm::Value* isBelowStart(llvm::Value* address, llvm::Value* record);
-  llvm::Value* isPastEnd(llvm::Value* end, llvm::Value* record);
+  llvm::Value* isBelowStart(llvm::Value* address, std::int64_t offset, llvm::Value* record);
+  llvm::Value* isPastEnd(llvm::Value* address, std::int64_t offset, llvm::Value* record);
 
   /// Runs `slow` as soon as one of the tests is true, and otherwise `fast`; returns the value of the one that ran.
   /// A test may be null, or return null, to stand for false. Only `fast` may use values that the tests compute.
@@ -68,6 +68,8 @@ class Code : public llvm::IRBuilder<> {
 
   /// The same value, in a register, with its computation hidden from the code generator.
   llvm::Value* opaque(llvm::Value* value);
+  llvm::Value* carryOf(llvm::StringRef instructions, llvm::Value* address, std::int64_t offset, llvm::Value* record,
+                       abi::Lane lane);
   llvm::Value* wordAt(abi::Address table, llvm::Value* index);
   llvm::Instruction* placeholder(llvm::Value* operand) { return Insert(new llvm::FreezeInst(operand)); }
   void split(const Fork& fork);

@@ -71,7 +71,7 @@ class TransferEmitter {
         case StrayTest::FixedBounds:
           return code_.CreateICmpUGT(distanceFrom(code_, origin.base, pointer),
                                      code_.getInt64(knownSize(*origin.base, layout_).value_or(0)));
-        case StrayTest::Bounds: return code_.isPastEnd(code_.address(value), provenance);
+        case StrayTest::Bounds: return code_.isPastEnd(code_.address(value), 0, provenance);
       }
       return nullptr;
     };

@@ -93,6 +93,17 @@ void markLibraryCall(CallBase& call, const abi::Model& model, Compilation& compi
       site.memberSizes[index] = memberSizeOf(*arguments[index], index, facts, call.getDataLayout());
   }
 
+  if (model.name == "strlen" && site.memberSizes[0] == 0 && isa<CallInst>(call) && !call.isMustTailCall() &&
+      call.getType()->isIntegerTy(64)) {
+    // It says itself how much it has read, and to find that out beforehand would take as long again.
+    Marker::create(builder, MarkerKind::Access, compilation, site, {arguments[0], builder.getInt64(1)});
+    builder.SetInsertPoint(call.getNextNode());
+    builder.SetCurrentDebugLocation(call.getDebugLoc());
+    Marker::create(builder, MarkerKind::Access, compilation, site,
+                   {arguments[0], builder.CreateAdd(&call, builder.getInt64(1))});
+    return;
+  }
+
   bool needsRuntime = any_of(site.memberSizes, [](std::uint32_t size) { return size != 0; });
   MemoryEffects effects = MemoryEffects::inaccessibleMemOnly();
   for (const Effect& effect : model.effects) {

@@ -3,6 +3,7 @@
 #include "runtime/blocks/locals.h"
 #include "runtime/blocks/passed_pointers.h"
 #include "runtime/blocks/strays.h"
+#include "runtime/threads/unwind.h"
 
 namespace belay::runtime {
 namespace {
@@ -13,20 +14,25 @@ bool isLocal(Record record) {
   return record.use() == ZoneUse::Granules && (loadRelaxed(chunkOf(record.start()).flags) & abi::kStack) != 0;
 }
 
-/// Names this life of the local that starts in `head`'s granule.
-[[gnu::always_inline]] inline std::uint64_t lifeOf(Record head, Thread& thread) {
+[[gnu::always_inline]] inline std::uint64_t withSerial(std::uint64_t identity, Thread& thread) {
+  return identity | (std::uint64_t{thread.localSerial++} << 1 | 1) << kSerialShift;
+}
+
+/// Names this life of the local that starts in `head`'s granule, on the thread's own stack.
+[[gnu::always_inline]] inline std::uint64_t ownLifeOf(Record head, Thread& thread) {
+  std::uint64_t identity = loadRelaxed(head[Lane::Identity]);
+  if (identity >> kSerialShift == 0) storeRelaxed(head[Lane::Identity], identity = withSerial(identity, thread));
+  return identity & ~kIdentityFlags;
+}
+
+/// The same on any stack.
+std::uint64_t lifeOf(Record head, Thread& thread) {
   std::uint64_t identity = loadRelaxed(head[Lane::Identity]);
   if (identity >> kSerialShift == 0) {
-    constexpr std::uint32_t kSerials = (1U << (64 - kSerialShift)) - 1;
-    const std::uint64_t numbered = identity | std::uint64_t{thread.localSerial++ % kSerials + 1} << kSerialShift;
-    if (thread.stack.contains(head.start())) {
-      storeRelaxed(head[Lane::Identity], identity = numbered);
-    } else if (__atomic_compare_exchange_n(&head[Lane::Identity], &identity, numbered, false, __ATOMIC_RELAXED,
-                                           __ATOMIC_RELAXED)) {
-      identity = numbered;
-    }
+    __atomic_compare_exchange_n(&head[Lane::Identity], &identity, withSerial(identity, thread), false, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
   }
-  return identity & ~kIdentityFlags;
+  return loadRelaxed(head[Lane::Identity]) & ~kIdentityFlags;
 }
 
 [[gnu::always_inline]] inline bool isAlive(const Note& note, Record head) {
@@ -45,8 +51,7 @@ bool mayBeRewritten(const Note& note, std::uint32_t flags, Address loadingFrame)
   return !thread.stack.contains(note.value) || (note.value > loadingFrame && note.value < thread.lastCallOut);
 }
 
-[[gnu::noinline, clang::preserve_most]] Provenance recallUnusual(Address value, Address location, std::uint32_t flags,
-                                                                 Address frame) {
+[[gnu::noinline, clang::preserve_most]] Provenance recallUnusual(Address value, Address location, std::uint32_t flags) {
   const Record byValue = recordAt(value);
   const std::optional<Note> note = readNote(location);
   if (!note || note->value != value) {
@@ -60,14 +65,14 @@ bool mayBeRewritten(const Note& note, std::uint32_t flags, Address loadingFrame)
     if (record.start() != note->start || !isStray(value, record)) return byValue.provenance();
     return strayProvenance(value, record, flags);
   }
-  if (mayBeRewritten(*note, flags, *at<Address>(frame))) {
+  if (mayBeRewritten(*note, flags, BELAY_CALLER().fp)) {
     dropNote(location);
     return byValue.provenance();
   }
   return strayProvenance(value, tombstoneOf(variableIn(note->identity)), flags);
 }
 
-[[gnu::noinline, clang::preserve_most]] void rememberStray(Address value, Record record, Address location) {
+void rememberStray(Address value, Record record, Address location) {
   Thread& thread = self();
   Note note{value, record.start(), 0, thread.epoch};
   if (isTombstone(record)) {
@@ -86,9 +91,23 @@ bool mayBeRewritten(const Note& note, std::uint32_t flags, Address loadingFrame)
   writeNote(location, note);
 }
 
-[[gnu::noinline, clang::preserve_most]] void rememberLocal(Address value, Address start, Address location) {
-  Thread& thread = self();
-  writeNote(location, {value, start, lifeOf(recordAt(start), thread), thread.epoch});
+[[gnu::noinline, clang::preserve_most]] void rememberUnusual(Address value, Provenance provenance, Address location) {
+  const abi::Chunk& chunk = chunkOf(value);
+  const Record record = provenance == Provenance::ByValue ? recordIn(chunk, value) : Record::of(provenance);
+  if (isStray(value, record)) {
+    rememberStray(value, record, location);
+  } else if ((loadRelaxed(chunk.flags) & abi::kStack) != 0 && !record.isBlank() &&
+             !record.admits(location, sizeof value)) {
+    Thread& thread = self();
+    writeNote(location, {value, record.start(), lifeOf(recordAt(record.start()), thread), thread.epoch});
+  } else {
+    dropNote(location);
+  }
+}
+
+/// The record of the first granule of the local that has `record` at `value`, unless a window ends between them.
+[[gnu::always_inline]] inline Record firstGranule(Record record, Address value, Address start) {
+  return Record(record.number() - (value - start) / kGranuleSize);
 }
 
 /// Plain code may store pointers in what it is handed, and leaves the notes there as they are.
@@ -110,7 +129,7 @@ bool anyStrayNoted;
 
 void handToPlainCode(Address first, Address second, Address third) {
   for (const Address pointer : {first, second, third}) {
-    if ((loadRelaxed(chunkOf(pointer).runtimeFlags) & kHoldsNotes) != 0) doubtStraysIn(pointer);
+    if (holdsNotes(pointer)) doubtStraysIn(pointer);
   }
 }
 
@@ -122,30 +141,44 @@ using namespace runtime;
 
 Provenance belay_resolve(Address value) { return recordAt(value).provenance(); }
 
+// These two run for every pointer to a local that is loaded or stored, so the common cases call nothing.
+
 Provenance belay_recall(Address value, Address location, std::uint32_t flags) {
   const Chunk& chunk = chunkOf(value);
-  const Record byValue = recordIn(chunk, value);
-  const std::uint8_t chunkFlags = loadRelaxed(chunk.flags);
-  if ((chunkFlags & kContested) == 0) {
-    if ((chunkFlags & kStack) == 0 || loadRelaxed(noteMark(location)) == 0) return byValue.provenance();
+  const Record record = recordIn(chunk, value);
+  if ((loadRelaxed(chunk.flags) & kContested) == 0) [[likely]] {
+    if (loadRelaxed(noteMark(location)) == 0) return record.provenance();
     const Note& note = uncheckedNote(location);
-    if (note.start == byValue.start() && note.start != 0 && isAlive(note, recordAt(note.start)))
-      return byValue.provenance();
+    if (note.value != value) return record.provenance();
+    const Address start = record.start();
+    if (note.start == start && (value ^ start) < kWindowSize && record.end() != ~kScopeEnded &&
+        loadRelaxed(firstGranule(record, value, start)[Lane::Identity]) == note.identity) [[likely]] {
+      return record.provenance();
+    }
   }
-  return recallUnusual(value, location, flags, BELAY_FRAME());
+  [[clang::musttail]] return recallUnusual(value, location, flags);
 }
 
 void belay_remember(Address value, Provenance provenance, Address location) {
   const Chunk& chunk = chunkOf(value);
-  // Checked code that has no other use for a provenance works it out only for strays.
-  const Record record = provenance == Provenance::ByValue ? recordIn(chunk, value) : Record::of(provenance);
-  if (isStray(value, record)) {
-    rememberStray(value, record, location);
-  } else if ((loadRelaxed(chunk.flags) & kStack) != 0 && !record.isBlank() && !record.admits(location, sizeof value)) {
-    rememberLocal(value, record.start(), location);
-  } else {
-    dropNote(location);
+  const Record record = recordIn(chunk, value);
+  const Address start = record.start();
+  const bool isHome = provenance == Provenance::ByValue ||
+                      (Record(static_cast<std::uint64_t>(provenance)).start() == start && start != 0);
+  Thread* thread = currentThread;
+  if (isHome && value >= start) [[likely]] {
+    if ((loadRelaxed(chunk.flags) & kStack) == 0 || start == 0 || location - start < record.end() - start) {
+      dropNote(location);
+      return;
+    }
+    if (thread != nullptr && (value ^ start) < kWindowSize && thread->stack.contains(start) && holdsNotes(location))
+        [[likely]] {
+      writePreparedNote(location,
+                        {value, start, ownLifeOf(firstGranule(record, value, start), *thread), thread->epoch});
+      return;
+    }
   }
+  [[clang::musttail]] return rememberUnusual(value, provenance, location);
 }
 
 void belay_expose(Address value, Provenance provenance) {
@@ -156,11 +189,16 @@ void belay_expose(Address value, Provenance provenance) {
 }
 
 void belay_copyNotes(Address to, Address from, std::uint64_t size) {
-  const auto mayHoldNotes = [size](Address start) {
-    return ((loadRelaxed(chunkOf(start).runtimeFlags) | loadRelaxed(chunkOf(start + size).runtimeFlags)) &
-            kHoldsNotes) != 0;
+  const auto marksAt = [](Address start) { return loadRelaxed(*at<std::uint64_t>(addressOf(&noteMark(start)))); };
+  const auto mayHoldNotes = [&](Address start) {
+    if (size > kChunkSize) return true;
+    if (!holdsNotes(start) && !holdsNotes(start + size)) return false;
+    std::uint64_t marks = 0;
+    for (std::uint64_t offset = 0; offset < size; offset += 64) marks |= marksAt(start + offset);
+    return marks != 0;
   };
-  if (size > kChunkSize || mayHoldNotes(from) || mayHoldNotes(to)) copyNotes(to, from, size);
+  if (size >= sizeof(Address) && (mayHoldNotes(from) || mayHoldNotes(to))) [[clang::musttail]]
+    return copyNotes(to, from, size);
 }
 
 }  // namespace belay::abi

@@ -161,6 +161,10 @@ void reportAccess(const Finding& finding) {
 void blameArgument(Finding& finding, std::uint32_t model, unsigned index) {
   finding.callee = abi::kModels[model].name;
   finding.argument = index + 1;
+  const bool readsString = abi::kModels[model].effects[0].action == abi::Action::ReadString;
+  if (readsString && finding.kind == Kind::OutOfBounds && finding.operation == operationName(false) &&
+      finding.block.range.contains(finding.address.value_or(0)))
+    finding.reason = "unterminated";
   if (finding.kind == Kind::NullDereference && finding.address == 0) {
     finding.kind = Kind::BadArgument;
     finding.reason = "null";

@@ -5,7 +5,7 @@ namespace {
 
 std::atomic<NoteArray*> allArrays;
 
-[[gnu::noinline]] void addArray(Address location) {
+void addArray(Address location) {
   auto* fresh = allocateInternal<NoteArray>();
   NoteArray* none = nullptr;
   if (!__atomic_compare_exchange_n(&noteArrayOf(location), &none, fresh, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
@@ -14,13 +14,6 @@ std::atomic<NoteArray*> allArrays;
   fresh->next = allArrays.load();
   while (!allArrays.compare_exchange_weak(fresh->next, fresh)) {
   }
-}
-
-std::uint8_t markFor(Address location) { return location % 8 + 1; }
-
-std::uint32_t checksumOf(const Note& note) {
-  constexpr std::uint64_t kOdd = 0x9e37'79b9'7f4a'7c15;
-  return ((note.value * 3 + note.start) ^ (note.identity >> 32) ^ (note.identity << 7)) * kOdd >> 32;
 }
 
 void copyNote(Address to, Address from) {
@@ -39,11 +32,9 @@ bool anyNoted(Range range) {
 
 }  // namespace
 
-void writeNote(Address location, const Note& note) {
+void prepareNotes(Address location) {
   if (loadRelaxed(noteArrayOf(location)) == nullptr) addArray(location);
-  uncheckedNote(location) = {note.value, note.start, note.identity, note.epoch, checksumOf(note)};
   setFlags(chunkOf(location).runtimeFlags, kHoldsNotes);
-  __atomic_store_n(&noteMark(location), markFor(location), __ATOMIC_RELEASE);
 }
 
 std::optional<Note> readNote(Address location) {

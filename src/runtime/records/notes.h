@@ -45,14 +45,34 @@ inline void dropNote(Address location) {
   if (loadRelaxed(noteMark(location)) != 0) storeRelaxed(noteMark(location), 0);
 }
 
-void writeNote(Address location, const Note& note);
+inline std::uint8_t markFor(Address location) { return location % 8 + 1; }
+
+inline std::uint32_t checksumOf(const Note& note) {
+  return static_cast<std::uint32_t>(note.value * 3 + note.start * 5 + note.identity + (note.identity >> 32));
+}
+
+inline bool holdsNotes(Address location) { return (loadRelaxed(chunkOf(location).runtimeFlags) & kHoldsNotes) != 0; }
+
+/// Makes `holdsNotes` true for the location's chunk.
+void prepareNotes(Address location);
+
+[[gnu::always_inline]] inline void writePreparedNote(Address location, const Note& note) {
+  uncheckedNote(location) = {note.value, note.start, note.identity, note.epoch, checksumOf(note)};
+  __atomic_store_n(&noteMark(location), markFor(location), __ATOMIC_RELEASE);
+}
+
+inline void writeNote(Address location, const Note& note) {
+  if (!holdsNotes(location)) prepareNotes(location);
+  writePreparedNote(location, note);
+}
+
 std::optional<Note> readNote(Address location);
 
 /// Calls `visit` with each marked location in the range, in rising order.
 template <typename Visit>
 void forEachNoted(Range range, Visit visit) {
   forEachChunkPart(range, [&](Range part) {
-    if ((loadRelaxed(chunkOf(part.start).runtimeFlags) & kHoldsNotes) == 0) return;
+    if (!holdsNotes(part.start)) return;
     constexpr std::uint64_t kStride = 64;  // the bytes that one word of marks covers
     for (Address stretch = roundDown(part.start, kStride); stretch < part.end; stretch += kStride) {
       for (auto marks = loadRelaxed(*at<std::uint64_t>(addressOf(&noteMark(stretch)))); marks != 0;) {

@@ -31,16 +31,6 @@ template <typename Visit>
   recovery = outer;
 }
 
-/// How to get from one return address to the next. It fills one word, so that threads share it without a lock.
-struct Rule {
-  enum Form : std::uint8_t { Unknown, Outermost, FramePointer, FixedSize };
-
-  std::uint64_t key : 36;
-  std::uint64_t form : 2;
-  std::uint64_t frameWords : 22;
-  std::uint64_t savedFp : 4;  // words below the caller's stack pointer; 0 if the register is left alone
-};
-
 constexpr unsigned kRuleSetBits = 11;
 constexpr unsigned kRulesPerSet = 4;
 std::uint64_t rules[1 << kRuleSetBits][kRulesPerSet];
@@ -48,7 +38,7 @@ std::uint64_t rules[1 << kRuleSetBits][kRulesPerSet];
 Rule ruleBetween(CallPoint inner, CallPoint outer) {
   const std::uint64_t words = (outer.sp - inner.sp) / 8;
   if (outer.pc == 0 || words == 0 || words >= (1 << 22) || at<Address>(outer.sp)[-1] != outer.pc) {
-    return {.key = 0, .form = Rule::Outermost, .frameWords = 0, .savedFp = 0};
+    return {.form = Rule::Outermost};
   }
   Rule rule{.key = 0,
             .form = inner.fp + 16 == outer.sp ? Rule::FramePointer : Rule::FixedSize,
@@ -61,8 +51,8 @@ Rule ruleBetween(CallPoint inner, CallPoint outer) {
   return rule;
 }
 
-[[gnu::cold]] Rule learnRule(CallPoint point) {
-  Rule rule{.key = 0, .form = Rule::Outermost, .frameWords = 0, .savedFp = 0};
+[[gnu::cold, gnu::noinline]] Rule learnRule(Address pc) {
+  Rule rule{.form = Rule::Outermost};
   std::optional<CallPoint> inner;
   int frames = 256;
   forEachFrame([&](CallPoint frame) {
@@ -70,25 +60,9 @@ Rule ruleBetween(CallPoint inner, CallPoint outer) {
       rule = ruleBetween(*inner, frame);
       return false;
     }
-    if (frame.pc == point.pc) inner = frame;
+    if (frame.pc == pc) inner = frame;
     return --frames > 0;
   });
-  return rule;
-}
-
-Rule ruleAt(CallPoint point) {
-  const std::uint64_t key = (point.pc & abi::kAddressMask) >> kRuleSetBits;
-  auto& set = rules[(point.pc ^ key) % (1 << kRuleSetBits)];
-  unsigned way = 0;
-  for (; way < kRulesPerSet; ++way) {
-    const auto rule = std::bit_cast<Rule>(loadRelaxed(set[way]));
-    if (rule.form == Rule::Unknown) break;
-    if (rule.key == key) return rule;
-  }
-  Rule rule = learnRule(point);
-  rule.key = key;
-  storeRelaxed(set[way < kRulesPerSet ? way : __builtin_ia32_rdtsc() / 64 % kRulesPerSet],
-               std::bit_cast<std::uint64_t>(rule));
   return rule;
 }
 
@@ -96,16 +70,23 @@ Rule ruleAt(CallPoint point) {
 
 constinit Range checkedCode;
 
-bool stepByRule(CallPoint& point, Address stackEnd) {
-  if (point.pc < kPageSize) return false;
+Rule ruleAt(Address pc) {
+  if (pc < kPageSize) return {.form = Rule::Outermost};
   // A static program allocates before its unwinder works, and its unwinder allocates.
-  if (kLinkedStatically) return stepByFramePointer(point, stackEnd);
-  const Rule rule = ruleAt(point);
-  if (rule.form == Rule::FramePointer) return stepByFramePointer(point, stackEnd);
-  const Address sp = point.sp + 8UL * rule.frameWords;
-  if (rule.form != Rule::FixedSize || sp > stackEnd) return false;
-  point = {at<Address>(sp)[-1], sp, rule.savedFp != 0 ? *at<Address>(sp - 8UL * rule.savedFp) : point.fp};
-  return true;
+  if (kLinkedStatically) return {.form = Rule::FramePointer};
+  const std::uint64_t key = (pc & abi::kAddressMask) >> kRuleSetBits;
+  auto& set = rules[(pc ^ key) % (1 << kRuleSetBits)];
+  unsigned way = 0;
+  for (; way < kRulesPerSet; ++way) {
+    const auto rule = std::bit_cast<Rule>(loadRelaxed(set[way]));
+    if (rule.form == Rule::Unknown) break;
+    if (rule.key == key) return rule;
+  }
+  Rule rule = learnRule(pc);
+  rule.key = key;
+  storeRelaxed(set[way < kRulesPerSet ? way : __builtin_ia32_rdtsc() / 64 % kRulesPerSet],
+               std::bit_cast<std::uint64_t>(rule));
+  return rule;
 }
 
 Address foreignStackEnd(Address sp) {

@@ -23,8 +23,19 @@ struct CallPoint {
 /// Code that is known to keep frame pointers.
 extern Range checkedCode;
 
-/// Steps out of a function that may keep no frame pointer, by a rule that is learnt once from its unwind table.
-bool stepByRule(CallPoint& point, Address stackEnd);
+/// How to get from one return address to the next. It fills one word, so that threads share it without a lock.
+struct Rule {
+  enum Form : std::uint8_t { Unknown, Outermost, FramePointer, FixedSize };
+
+  std::uint64_t key : 36 = 0;
+  std::uint64_t form : 2 = Unknown;
+  std::uint64_t frameWords : 22 = 0;
+  std::uint64_t savedFp : 4 = 0;  // words below the caller's stack pointer; 0 if the register is left alone
+};
+
+/// For a function that may keep no frame pointer. It is learnt once from the unwind table, so `pc` must be on the
+/// stack.
+Rule ruleAt(Address pc);
 
 /// How far the stack that `sp` is in can safely be read, where it is not the thread's own.
 Address foreignStackEnd(Address sp);
@@ -32,6 +43,15 @@ Address foreignStackEnd(Address sp);
 [[gnu::always_inline]] inline bool stepByFramePointer(CallPoint& point, Address stackEnd) {
   if (point.fp < point.sp || point.fp > stackEnd - 16) return false;
   point = CallPoint::callerOf(point.fp);
+  return true;
+}
+
+[[gnu::always_inline]] inline bool stepByRule(CallPoint& point, Address stackEnd) {
+  const Rule rule = ruleAt(point.pc);
+  if (rule.form == Rule::FramePointer) return stepByFramePointer(point, stackEnd);
+  const Address sp = point.sp + 8UL * rule.frameWords;
+  if (rule.form != Rule::FixedSize || sp > stackEnd) return false;
+  point = {at<Address>(sp)[-1], sp, rule.savedFp != 0 ? *at<Address>(sp - 8UL * rule.savedFp) : point.fp};
   return true;
 }
 
@@ -45,10 +65,9 @@ template <typename Visit>
     if (--depth == 0) return;
     if (checked.contains(point.pc)) [[likely]] {
       if (!stepByFramePointer(point, stackEnd)) return;
-    } else {
-      CallPoint stepped = point;  // a copy, so that `point` can stay in registers
-      if (!stepByRule(stepped, stackEnd)) return;
-      point = stepped;
+
+    } else if (!stepByRule(point, stackEnd)) {
+      return;
     }
   }
 }
