@@ -50,6 +50,25 @@ Anchored anchorOf(Value* pointer, const DataLayout& layout) {
   return {pointer, static_cast<std::int64_t>(total)};
 }
 
+ConstantRange valuesOf(const Value& number, const DataLayout& layout) {
+  const KnownBits bits =
+      computeKnownBits(&number, SimplifyQuery(layout, nullptr, nullptr, nullptr, nullptr, /*UseInstrInfo=*/false));
+  return ConstantRange::fromKnownBits(bits, false)
+      .intersectWith(computeConstantRange(&number, false, /*UseInstrInfo=*/false));
+}
+
+ConstantRange offsetsOf(const GEPOperator& step, const DataLayout& layout) {
+  SmallMapVector<Value*, APInt, 4> scaled;
+  APInt constant(64, 0);
+  if (step.getType()->isVectorTy() || step.getPointerAddressSpace() != 0 ||
+      !step.collectOffset(layout, 64, scaled, constant))
+    return ConstantRange::getFull(64);
+  ConstantRange offsets(constant);
+  for (const auto& [index, scale] : scaled)
+    offsets = offsets.add(valuesOf(*index, layout).sextOrTrunc(64).multiply(scale));
+  return offsets;
+}
+
 bool hasOwnBounds(const GlobalVariable& global) {
   // Variables in a named section may be meant as one array.
   return !global.isDeclarationForLinker() && !global.isInterposable() && !global.hasSection() &&
@@ -83,18 +102,7 @@ bool liesInVariable(Value* pointer, std::uint64_t size, const DataLayout& layout
   ConstantRange offsets(APInt(64, 0));
   for (auto* step = dyn_cast<GEPOperator>(pointer); step != nullptr; step = dyn_cast<GEPOperator>(pointer)) {
     if (!declaredSize(*getUnderlyingObject(pointer), layout)) return false;
-    SmallMapVector<Value*, APInt, 4> scaled;
-    APInt constant(64, 0);
-    if (!step->collectOffset(layout, 64, scaled, constant)) return false;
-    offsets = offsets.add(constant);
-    for (const auto& [index, scale] : scaled) {
-      // Flags such as `nsw` and ranges on loads are promises that a faulty program breaks, so they do not count.
-      const KnownBits bits =
-          computeKnownBits(index, SimplifyQuery(layout, nullptr, nullptr, nullptr, nullptr, /*UseInstrInfo=*/false));
-      const ConstantRange range = ConstantRange::fromKnownBits(bits, true)
-                                      .intersectWith(computeConstantRange(index, false, /*UseInstrInfo=*/false));
-      offsets = offsets.add(range.sextOrTrunc(64).multiply(scale));
-    }
+    offsets = offsets.add(offsetsOf(*step, layout));
     pointer = step->getPointerOperand();
   }
   return !offsets.isEmptySet() && offsets.isAllNonNegative() &&

@@ -4,7 +4,9 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 
+#include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Operator.h>
 
 #include <optional>
 
@@ -17,6 +19,12 @@ struct Anchored {
 };
 
 Anchored anchorOf(llvm::Value* pointer, const llvm::DataLayout& layout);
+
+/// The values that an integer can have. Flags such as `nsw` and ranges on loads are promises that a faulty program
+/// breaks, so they do not count.
+llvm::ConstantRange valuesOf(const llvm::Value& number, const llvm::DataLayout& layout);
+
+llvm::ConstantRange offsetsOf(const llvm::GEPOperator& step, const llvm::DataLayout& layout);
 
 /// Whether the definition that the program will use has the size that it has here, and is a block of its own.
 bool hasOwnBounds(const llvm::GlobalVariable& global);

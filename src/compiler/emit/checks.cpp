@@ -21,13 +21,17 @@ Use* destinationOf(Instruction& instruction) {
 
 class CheckEmitter {
  public:
-  CheckEmitter(const Emission& emission, Provenances& provenances)
-      : emission_(emission), code_(emission.code), provenances_(provenances), layout_(code_.function.getDataLayout()) {}
+  CheckEmitter(const Emission& emission, Provenances& provenances, const CheckPlan& plan)
+      : emission_(emission),
+        plan_(plan),
+        code_(emission.code),
+        provenances_(provenances),
+        layout_(code_.function.getDataLayout()) {}
 
   /// Finds the operands to change before any code is added between the markers and what they guard.
-  void prepare(const CheckPlan& plan) {
-    for (const Group& group : plan.groups) findDivertible(group);
-    for (const Marker& marker : plan.others) {
+  void prepare() {
+    for (const Group& group : plan_.groups) findDivertible(group);
+    for (const Marker& marker : plan_.others) {
       if (marker.kind() == MarkerKind::Access) findShortenable(marker);
     }
   }
@@ -37,6 +41,7 @@ class CheckEmitter {
     code_.SetInsertPoint(&first);
     const Origin origin = emission_.origins.of(group.anchor);
     const std::optional<std::uint64_t> size = provenances_.fixedSize(origin.base);
+    const bool mayUnderrun = group.extent.low < group.lowestSafe;
     const bool onlyIfStray = group.coverage == Coverage::UnlessStray;
     Value* record = size ? nullptr : provenances_.record(origin.base);
     Value* anchor = code_.address(group.anchor);
@@ -62,8 +67,9 @@ class CheckEmitter {
       result = code_.ifAny({outside}, exactly, fast);
     } else if (onlyIfStray) {
       result = code_.ifAny({[&] { return code_.isStray(record); }}, exactly, fast);
+    } else if (const Loop* loop = mayUnderrun ? steadyLoop(record) : nullptr) {
+      result = code_.ifAny({[&] { return isOutsideHoisted(group, record, *loop); }}, exactly, fast);
     } else {
-      const bool mayUnderrun = group.extent.low < 0 || !emission_.origins.staysAboveStart(origin);
       result =
           code_.shortcut({[&] { return mayUnderrun ? code_.isBelowStart(anchor, group.extent.low, record) : nullptr; },
                           [&] { return code_.isPastEnd(anchor, group.extent.high, record); }},
@@ -88,6 +94,47 @@ class CheckEmitter {
 
  private:
   [[nodiscard]] std::uint8_t flagsOf(const Marker& marker) const { return marker.site(emission_.compilation).flags; }
+
+  /// The outermost loop around the builder's position in which this record and its bounds stay the same.
+  const Loop* steadyLoop(const Value* record) {
+    const Loop* steady = nullptr;
+    for (const Loop* loop = emission_.loops.getLoopFor(code_.GetInsertBlock()); loop != nullptr;
+         loop = loop->getParentLoop()) {
+      const auto [keeps, isNew] = keepsBounds_.try_emplace(loop);
+      if (isNew) keeps->second = plan_.keepsBounds(*loop);
+      if (!keeps->second || !loop->isLoopInvariant(record)) break;
+      steady = loop;
+    }
+    return steady;
+  }
+
+  /// Tests both bounds with one comparison, of the distance from the start against a limit that is worked out before
+  /// the loop.
+  Value* isOutsideHoisted(const Group& group, Value* record, const Loop& loop) {
+    Value* from = group.anchor;
+    while (isa<GEPOperator>(from) && !loop.isLoopInvariant(from)) from = cast<GEPOperator>(from)->getPointerOperand();
+    if (!loop.isLoopInvariant(from)) from = nullptr;
+    const auto beforeLoop = [&](Value*& known, Code::Lazy make) {
+      const IRBuilderBase::InsertPointGuard guard(code_);
+      code_.SetInsertPoint(loop.getLoopPredecessor()->getTerminator());
+      return known = known != nullptr ? known : make();
+    };
+    const auto bound = [&](abi::Lane lane) {
+      return code_.CreateLoad(code_.getInt64Ty(), code_.recordWord(record, lane));
+    };
+    const std::int64_t length = group.extent.high - group.extent.low;
+    Value* limit = beforeLoop(limits_[{&loop, record, length}], [&] {
+      Value* size = code_.CreateBinaryIntrinsic(Intrinsic::usub_sat, code_.CreateNot(bound(abi::Lane::NotEnd)),
+                                                bound(abi::Lane::Start));
+      return code_.CreateBinaryIntrinsic(Intrinsic::usub_sat, size, code_.getInt64(length - 1));
+    });
+    Value* bias = beforeLoop(biases_[{&loop, record, from}], [&] {
+      return code_.opaque(
+          code_.CreateSub(from != nullptr ? code_.address(from) : code_.getInt64(0), bound(abi::Lane::Start)));
+    });
+    Value* varying = from != nullptr ? distanceFrom(code_, from, group.anchor) : code_.address(group.anchor);
+    return code_.CreateICmpUGE(code_.address(code_.CreateAdd(varying, bias), group.extent.low), limit);
+  }
 
   /// A faulty write at a variable offset can land anywhere, so it goes to a sink. At a constant offset from a pointer
   /// of unknown block it lands nearby, and is not worth the register.
@@ -244,19 +291,24 @@ class CheckEmitter {
   static constexpr std::int64_t kNearby = 4096;
 
   const Emission& emission_;
+  const CheckPlan& plan_;
   Code& code_;
   Provenances& provenances_;
   const DataLayout& layout_;
   DenseMap<const Instruction*, SmallVector<Use*, 2>> operands_;
   DenseMap<Use*, Value*> shortest_;
   Diversions diversions_;
+  DenseMap<const Loop*, bool> keepsBounds_;
+  DenseMap<std::tuple<const Loop*, Value*, std::int64_t>, Value*> limits_;
+  DenseMap<std::tuple<const Loop*, Value*, Value*>, Value*> biases_;
 };
 
 }  // namespace
 
 Value* distanceFrom(Code& code, Value* base, Value* pointer) {
   Value* distance = code.getInt64(0);
-  for (auto* step = dyn_cast<GEPOperator>(pointer); step != nullptr; step = dyn_cast<GEPOperator>(pointer)) {
+  for (auto* step = dyn_cast<GEPOperator>(pointer); step != nullptr && pointer != base;
+       step = dyn_cast<GEPOperator>(pointer)) {
     distance =
         code.CreateAdd(emitGEPOffset(&code, code.function.getDataLayout(), step, /*NoAssumptions=*/true), distance);
     pointer = step->getPointerOperand();
@@ -266,8 +318,8 @@ Value* distanceFrom(Code& code, Value* base, Value* pointer) {
 }
 
 Diversions emitChecks(const Emission& emission, Provenances& provenances, const CheckPlan& plan) {
-  CheckEmitter emitter(emission, provenances);
-  emitter.prepare(plan);
+  CheckEmitter emitter(emission, provenances, plan);
+  emitter.prepare();
   for (const Group& group : plan.groups) emitter.emit(group);
   for (const Marker& marker : plan.others) emitter.emit(marker);
   return emitter.takeDiversions();

@@ -32,6 +32,9 @@ class Code : public llvm::IRBuilder<> {
   llvm::Value* address(llvm::Value* pointer, std::int64_t offset = 0);
   llvm::Value* frameAddress();
 
+  /// The same value, in a register, with its computation hidden from the code generator.
+  llvm::Value* opaque(llvm::Value* value);
+
   llvm::Value* chunkEntry(llvm::Value* address);
   llvm::Value* chunkHas(llvm::Value* entry, std::uint8_t flags);
   llvm::Value* recordAt(llvm::Value* address, llvm::Value* entry);
@@ -66,8 +69,6 @@ class Code : public llvm::IRBuilder<> {
     bool hasValue;
   };
 
-  /// The same value, in a register, with its computation hidden from the code generator.
-  llvm::Value* opaque(llvm::Value* value);
   llvm::Value* carryOf(llvm::StringRef instructions, llvm::Value* address, std::int64_t offset, llvm::Value* record,
                        abi::Lane lane);
   llvm::Value* wordAt(abi::Address table, llvm::Value* index);

@@ -5,6 +5,7 @@
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/Support/CommandLine.h>
 
 #include "compiler/frontend/collect_facts.h"
 #include "compiler/pipeline.h"
@@ -42,6 +43,12 @@ void adjustCodeGeneration(CodeGenOptions& options) {
   options.DisableLLVMPasses = 0;                                // -save-temps would run them later, without the AST
 }
 
+/// LLVM otherwise leaves a loop's cold paths in its midst, unless it has a profile.
+void keepColdPathsOutOfLoops() {
+  llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup("force-loop-cold-block");
+  if (option != nullptr && option->getNumOccurrences() == 0) option->addOccurrence(0, option->ArgStr, "true");
+}
+
 class Action : public PluginASTAction {
  protected:
   ActionType getActionType() override { return AddBeforeMainAction; }
@@ -60,6 +67,7 @@ class Action : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*file*/) override {
     CodeGenOptions& options = compiler.getCodeGenOpts();
     adjustCodeGeneration(options);
+    keepColdPathsOutOfLoops();
     options.PassBuilderCallbacks.emplace_back(
         [compilation = compilation_](llvm::PassBuilder& builder) { addPasses(builder, *compilation); });
     return std::make_unique<FactConsumer>(compilation_);

@@ -78,6 +78,10 @@ class AccessMarker {
   /// marked all the same, which keeps them in step with their facts.
   void add(Instruction& instruction, Value* pointer, Value* size, bool write) {
     if (pointer->getType()->getPointerAddressSpace() != 0) return;
+    // A virtual table is in no block. The read of the object's pointer to it is checked, and a bad one faults.
+    if (const Value* base = anchorOf(pointer, layout_).anchor;
+        isa<LoadInst>(base) && base->getName().starts_with("vtable"))
+      return;
     const auto* bytes = dyn_cast<ConstantInt>(size);
     const bool hasSubscript = !compilation_.facts.at(instruction.getDebugLoc()).accesses.empty() &&
                               isa<GEPOperator>(pointer) &&

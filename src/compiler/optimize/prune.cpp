@@ -4,7 +4,7 @@
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Support/KnownBits.h>
+
 #include <llvm/Transforms/Scalar/SROA.h>
 
 #include "compiler/callees.h"
@@ -92,10 +92,8 @@ class Pruner {
     return location != nullptr && earlier != nullptr && outermostLine(location) == outermostLine(earlier);
   }
 
-  [[nodiscard]] std::uint64_t largest(Value* number) const {
-    const SimplifyQuery query(layout_, nullptr, nullptr, nullptr, nullptr, /*UseInstrInfo=*/false);
-    return std::min(computeKnownBits(number, query).getMaxValue().getZExtValue(),
-                    computeConstantRange(number, false, /*UseInstrInfo=*/false).getUnsignedMax().getZExtValue());
+  [[nodiscard]] std::uint64_t largest(const Value* number) const {
+    return valuesOf(*number, layout_).getUnsignedMax().getZExtValue();
   }
 
   [[nodiscard]] bool subscriptPasses(const Marker& marker) const {

@@ -28,7 +28,7 @@ CheckPlan::CheckPlan(Function& function, const DominatorTree& dominators, Origin
     : layout_(function.getDataLayout()), dominators_(dominators), origins_(origins), optimise_(optimise) {
   for (const Marker& marker : markersIn(function)) {
     if (marker.kind() != MarkerKind::Access) continue;
-    if (const Origin origin = origins.of(marker.pointer()); !origin.rises) origins.needBothBounds(origin.base);
+    if (const Origin origin = origins.of(marker.pointer()); !origin.staysNear) origins.needBothBounds(origin.base);
   }
   const auto blocks = to_vector(ReversePostOrderTraversal<Function*>(&function));
   numberEpochs(blocks);
@@ -36,10 +36,9 @@ CheckPlan::CheckPlan(Function& function, const DominatorTree& dominators, Origin
 }
 
 void CheckPlan::numberEpochs(ArrayRef<BasicBlock*> blocks) {
-  DenseMap<const BasicBlock*, Epoch> lastEnd;
   for (BasicBlock* block : blocks) {
     const auto last = find_if(reverse(*block), endsEpoch);
-    if (last != block->rend()) lastEnd[block] = &*last;
+    if (last != block->rend()) lastEnd_[block] = &*last;
   }
   // A block where different epochs meet starts its own.
   for (bool changed = true; changed;) {
@@ -47,7 +46,7 @@ void CheckPlan::numberEpochs(ArrayRef<BasicBlock*> blocks) {
     for (BasicBlock* block : blocks) {
       Epoch epoch = block->isEntryBlock() || epochAtEntry_.lookup(block) == block ? block : nullptr;
       for (const BasicBlock* predecessor : predecessors(block)) {
-        const Epoch incoming = lastEnd.lookup_or(predecessor, epochAtEntry_.lookup(predecessor));
+        const Epoch incoming = lastEnd_.lookup_or(predecessor, epochAtEntry_.lookup(predecessor));
         if (incoming != nullptr) epoch = epoch == nullptr || epoch == incoming ? incoming : block;
       }
       changed |= std::exchange(epochAtEntry_[block], epoch) != epoch;
@@ -104,7 +103,7 @@ void CheckPlan::planAccess(Marker marker, std::int64_t size, Epoch epoch) {
     group->members.push_back({marker, extent});
   } else if (covered != Coverage::Whole) {
     openGroups_[anchor] = groups.size();
-    groups.push_back({anchor, extent, covered, {{marker, extent}}});
+    groups.push_back({anchor, extent, covered, lowestChecked(anchor, marker.call()), {{marker, extent}}});
   }
   if (covered != Coverage::Whole) known_[anchor].push_back({&marker.call(), extent, epoch});
 }
@@ -124,6 +123,32 @@ Coverage CheckPlan::coverage(Value* anchor, Extent extent, const Instruction& po
   if (extent.low >= checked->low) return Coverage::Whole;
   if (extent.low < 0 || !origin.rises) return Coverage::None;
   return sourceOf(*origin.base) == Source::Value ? Coverage::Whole : Coverage::UnlessStray;
+}
+
+std::int64_t CheckPlan::lowestChecked(Value* anchor, const Instruction& point) const {
+  std::int64_t lowest = origins_.staysAboveStart(origins_.of(anchor)) ? 0 : INT64_MAX;
+  // A block's start never changes, and an anchor that rises from a checked pointer is above it too.
+  for (std::int64_t rise = 0; optimise_;) {
+    if (const auto found = known_.find(anchor); found != known_.end()) {
+      for (const Known& known : ArrayRef(found->second).take_back(kLookBack)) {
+        if (known.extent.low - rise < lowest && dominators_.dominates(known.point, &point))
+          lowest = known.extent.low - rise;
+      }
+    }
+    auto* step = dyn_cast<GEPOperator>(anchor);
+    const ConstantRange offsets = step != nullptr ? offsetsOf(*step, layout_) : ConstantRange::getFull(64);
+    if (!offsets.getUnsignedMax().isIntN(40)) break;
+    rise += offsets.getUnsignedMin().getSExtValue();
+    anchor = step->getPointerOperand();
+  }
+  return lowest;
+}
+
+bool CheckPlan::keepsBounds(const Loop& loop) const {
+  const BasicBlock* before = loop.getLoopPredecessor();
+  return optimise_ && before != nullptr && epochAtEntry_.lookup(loop.getHeader()) != loop.getHeader() &&
+         !endsEpoch(*before->getTerminator()) &&
+         all_of(loop.blocks(), [&](const BasicBlock* block) { return !lastEnd_.contains(block); });
 }
 
 Coverage CheckPlan::coverageOf(Value* pointer, const Instruction& point) const {

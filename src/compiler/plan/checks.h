@@ -2,6 +2,7 @@
 // one pointer are joined.
 #pragma once
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 
 #include "compiler/markers.h"
@@ -32,6 +33,7 @@ struct Group {
   llvm::Value* anchor;
   Extent extent;
   Coverage coverage;
+  std::int64_t lowestSafe;  ///< From this offset up, the start of the block needs no test.
   llvm::SmallVector<Member, 2> members;
 };
 
@@ -41,6 +43,9 @@ class CheckPlan {
 
   /// What the checks before `point` tell about the pointer being inside its block, or at its end.
   [[nodiscard]] Coverage coverageOf(llvm::Value* pointer, const llvm::Instruction& point) const;
+
+  /// Whether every block has the same bounds throughout the loop as at the end of the block before it.
+  [[nodiscard]] bool keepsBounds(const llvm::Loop& loop) const;
 
   std::vector<Group> groups;
   std::vector<Marker> others;  ///< Ranges of variable or large size, subscripts and library calls.
@@ -58,6 +63,7 @@ class CheckPlan {
   void numberEpochs(llvm::ArrayRef<llvm::BasicBlock*> blocks);
   void planBlock(llvm::BasicBlock& block);
   void planAccess(Marker marker, std::int64_t size, Epoch epoch);
+  [[nodiscard]] std::int64_t lowestChecked(llvm::Value* anchor, const llvm::Instruction& point) const;
   void noteAllocation(llvm::Instruction& instruction, Epoch epoch);
   [[nodiscard]] Coverage coverage(llvm::Value* anchor, Extent extent, const llvm::Instruction& point,
                                   Epoch epoch) const;
@@ -66,7 +72,7 @@ class CheckPlan {
   const llvm::DominatorTree& dominators_;
   Origins& origins_;
   bool optimise_;
-  llvm::DenseMap<const llvm::BasicBlock*, Epoch> epochAtEntry_;
+  llvm::DenseMap<const llvm::BasicBlock*, Epoch> epochAtEntry_, lastEnd_;
   llvm::DenseMap<llvm::Value*, llvm::SmallVector<Known, 2>> known_;
   llvm::SmallDenseMap<llvm::Value*, std::size_t> openGroups_;
   std::size_t firstWidenable_ = 0;  // the groups before it have a call after them

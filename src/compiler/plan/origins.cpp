@@ -14,16 +14,17 @@ namespace {
 using namespace llvm;
 
 constexpr int kOptimisticRounds = 12;
+constexpr std::uint64_t kNearby = 1 << 16;
 
 bool isMerge(const Value& value) { return isa<PHINode, SelectInst>(value) && value.getType()->isPointerTy(); }
 
 /// The pointer that this one is computed from, or null.
 Value* stepBack(Value& pointer, Origin& origin, const DataLayout& layout) {
   if (auto* step = dyn_cast<GEPOperator>(&pointer)) {
-    APInt offset(64, 0);
-    const bool isConstant = step->getPointerAddressSpace() == 0 && step->accumulateConstantOffset(layout, offset);
-    origin.unmodified &= isConstant && offset.isZero();
-    origin.rises &= isConstant && offset.isIntN(32);
+    const ConstantRange offsets = offsetsOf(*step, layout);
+    origin.unmodified &= offsets == ConstantRange(APInt(64, 0));
+    origin.rises &= offsets.getUnsignedMax().isIntN(40);
+    origin.staysNear &= !offsets.isSizeLargerThan(kNearby);
     return step->getPointerOperand();
   }
   if (auto* alias = dyn_cast<GlobalAlias>(&pointer)) return alias->isInterposable() ? nullptr : alias->getAliasee();
@@ -88,28 +89,31 @@ Origins::Origins(Function& function, Scopes& scopes) : layout_(function.getDataL
 
 bool Origins::update(Instruction& merge, bool mayRelax) {
   const Origin before = merges_[&merge];
-  Origin after{nullptr, before.unmodified, before.rises};
+  Origin after = before;
+  after.base = nullptr;
   bool differs = !mayRelax && before.base == &merge;
   for (const Use& choice : choicesOf(merge)) {
     const Origin origin = of(choice);
     if (origin.base == nullptr) continue;
     after.unmodified &= origin.unmodified && endedLocal(choice) == nullptr;
     after.rises &= origin.rises;
+    after.staysNear &= origin.staysNear;
     if (origin.base == &merge) continue;
     differs |= after.base != nullptr && after.base != origin.base;
     after.base = origin.base;
   }
   if (differs || (!mayRelax && before.base != after.base)) after.base = &merge;
   merges_[&merge] = after;
-  return before.base != after.base || before.unmodified != after.unmodified || before.rises != after.rises;
+  return before != after;
 }
 
 Origin Origins::of(Value* pointer) const {
   Origin origin;
   while (Value* earlier = stepBack(*pointer, origin, layout_)) pointer = earlier;
   const auto merge = merges_.find(pointer);
-  if (merge == merges_.end()) return {pointer, origin.unmodified, origin.rises};
-  return {merge->second.base, origin.unmodified && merge->second.unmodified, origin.rises && merge->second.rises};
+  const Origin rest = merge != merges_.end() ? merge->second : Origin{pointer};
+  return {rest.base, origin.unmodified && rest.unmodified, origin.rises && rest.rises,
+          origin.staysNear && rest.staysNear};
 }
 
 AllocaInst* Origins::endedLocal(const Use& choice) const {

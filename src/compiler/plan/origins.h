@@ -14,7 +14,10 @@ namespace belay::compiler {
 struct Origin {
   llvm::Value* base = nullptr;  ///< A root or a merge.
   bool unmodified = true;       ///< The pointer is equal to the root that it comes from.
-  bool rises = true;            ///< It is that root plus constants that are not negative.
+  bool rises = true;            ///< It is not below that root.
+  bool staysNear = true;        ///< Each step from that root is a constant or a small index.
+
+  bool operator==(const Origin&) const = default;
 };
 
 enum class Source : std::uint8_t { Value, Memory, Parameter, Result, Merge };
@@ -34,8 +37,8 @@ class Origins {
   /// The local that a merge's choice points to, if its scope is over by then.
   [[nodiscard]] llvm::AllocaInst* endedLocal(const llvm::Use& choice) const;
 
-  /// Notes a check that may touch bytes below the pointer's root. Every check on a base that is merged with this one
-  /// must then test both bounds, since their roots will be given real records, not proxies.
+  /// Notes a check at a wide offset from its root, which is how programs use biased pointers. That root and those
+  /// merged with it are then given real records, not proxies, so every check on them must test both bounds.
   void needBothBounds(llvm::Value* base);
 
   [[nodiscard]] bool needsBothBounds(llvm::Value* base) const;

@@ -56,6 +56,7 @@ bool lostStrayExplains(Provenance seeming, Address address, std::uint64_t size) 
   const Record record = Record::of(seeming);
   if (holder.isBlank() || !holder.admits(address, size) || headOf(holder) == headOf(record)) return false;
   if (record.isBlank() || isTombstone(record)) return false;
+  if (isInSuccessor(record, address, size)) return true;
   // Either the pointer is the holder's, or comes from one that is; or plain code has put an equal value under a note.
   const bool wasNoted = (static_cast<std::uint64_t>(seeming) & abi::kStray) != 0 && record.use() != ZoneUse::Special;
   return straysReach(headOf(holder), record) ||

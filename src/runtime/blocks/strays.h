@@ -9,13 +9,21 @@
 
 namespace belay::runtime {
 
+/// Whether the address is in the block that `realloc` moved this one to. Programs carry their pointers over by
+/// adding the distance between the two.
+inline bool isInSuccessor(Record record, Address address, std::uint64_t size) {
+  if (record.use() != ZoneUse::Heap || (loadRelaxed(record[Lane::Identity]) & kMoved) == 0) return false;
+  const Record holder = recordAt(address);
+  return holder.start() == record[Lane::Successor] && holder.admits(address, size);
+}
+
 /// Whether the value, taken alone, would mislead a check about a pointer that belongs to `record`.
 [[gnu::always_inline]] inline bool isStray(Address value, Record record) {
   const Record byValue = recordAt(value);
   const Address start = record.start();
   if (byValue == record) return value < start;
   if (record.isBlank()) return !byValue.isBlank() && byValue != kNullRecord;
-  if (record == kNullRecord || record == kUnallocatedRecord) return false;
+  if (record == kNullRecord || record == kUnallocatedRecord || isInSuccessor(record, value, 0)) return false;
   return start == 0 || byValue.start() != start || (byValue.use() == ZoneUse::Heap) != (record.use() == ZoneUse::Heap);
 }
 

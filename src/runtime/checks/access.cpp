@@ -65,12 +65,11 @@ Address blameDelete(Finding& finding, Address address) {
   return address;
 }
 
-[[gnu::noinline, clang::preserve_most]] Address checkEach(Provenance provenance, const Access* access, Address base,
-                                                          Address frame) {
+[[gnu::noinline, clang::preserve_most]] Address checkEach(Provenance provenance, const Access* access, Address base) {
   Address result = base;
   for (;; ++access) {
     const Address address = base + access->offset;
-    if (std::optional<Finding> finding = judgeAccess(provenance, address, access->size, CallPoint::callerOf(frame))) {
+    if (std::optional<Finding> finding = judgeAccess(provenance, address, access->size, BELAY_CALLER())) {
       describe(*finding, *access);
       if ((access->flags & abi::kByDelete) != 0) {
         result = blameDelete(*finding, address) - access->offset;
@@ -95,10 +94,12 @@ Address blameDelete(Finding& finding, Address address) {
   return block.state == State::Live && block.range.contains(start) ? block.range.end - start : 0;
 }
 
-/// The test that optimised code makes inline. A known variable or a proxy fails it.
+/// The test that optimised code makes inline, on the real record. A known variable fails it.
 [[gnu::always_inline]] inline bool plainlyAdmits(Provenance provenance, Address address, std::uint64_t size) {
   const auto number = static_cast<std::uint64_t>(provenance);
-  return (number & abi::kStray) == 0 && Record(number).admits(address, size);
+  if ((number & abi::kStray) == 0) return Record(number).admits(address, size);
+  const Record record = Record::of(provenance);
+  return record != Record() && record.admits(address, size);
 }
 
 [[gnu::noinline, clang::preserve_most]] void reportSubscript(Provenance provenance, const abi::Subscript& subscript,
@@ -178,9 +179,10 @@ namespace belay::abi {
 using namespace runtime;
 
 Address belay_access(Provenance provenance, const Access* accesses, Address base) {
-  if ((accesses->flags & kMoreFollow) == 0 && plainlyAdmits(provenance, base + accesses->offset, accesses->size))
-    return base;
-  return checkEach(provenance, accesses, base, BELAY_FRAME());
+  for (const Access* access = accesses; plainlyAdmits(provenance, base + access->offset, access->size); ++access) {
+    if ((access->flags & kMoreFollow) == 0) return base;
+  }
+  [[clang::musttail]] return checkEach(provenance, accesses, base);
 }
 
 std::uint64_t belay_range(Provenance provenance, const Access* access, Address start, std::uint64_t size) {

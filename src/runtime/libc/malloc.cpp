@@ -31,6 +31,8 @@ std::uint64_t product(std::size_t count, std::size_t size) {
     fresh = allocateBlock(thread, {size}, trace);
     if (fresh == nullptr) return nullptr;
     moveContents(addressOf(fresh), old.start, std::min(size, old.size()));
+    (*record)[Lane::Successor] = addressOf(fresh);
+    (*record)[Lane::Identity] |= kMoved;
   }
   release(thread.heap, *record, old, trace);
   return fresh;

@@ -17,8 +17,9 @@ enum ChunkState : std::uint8_t { kHoldsNotes = 1 };
 
 /// The low bits of a block's `Identity` word. A new block starts with none.
 enum IdentityFlag : std::uint8_t {
-  kHasStrays = 1,     ///< Its `StrayLow` and `StrayHigh` words are set.
-  kStraysInDoubt = 2  ///< Plain code may have overwritten one of its noted strays with an equal, ordinary pointer.
+  kHasStrays = 1,      ///< Its `StrayLow` and `StrayHigh` words are set.
+  kStraysInDoubt = 2,  ///< Plain code may have overwritten one of its noted strays with an equal, ordinary pointer.
+  kMoved = 4,          ///< Its `Successor` word is set.
 };
 inline constexpr std::uint64_t kIdentityFlags = 7;
 
