@@ -43,6 +43,9 @@ struct Effect {
   std::int8_t value = kNone;
 
   [[nodiscard]] constexpr bool statesItsRange() const { return action <= Action::Copy; }
+  [[nodiscard]] constexpr bool endsAtTerminators() const {
+    return !statesItsRange() && !writes() && action != Action::Find;
+  }
   [[nodiscard]] constexpr bool writes() const {
     return (action >= Action::Write && action <= Action::Copy) || action >= Action::CopyString;
   }

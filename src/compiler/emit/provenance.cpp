@@ -71,25 +71,48 @@ Value* Provenances::ofRoot(Value* root, Source source, bool whole) {
   }
   if (source == Source::Value) return byValue(root);
 
-  std::uint32_t flags = emission_.origins.needsBothBounds(root) ? abi::kBothBounds : 0;
-  if (loaded && emission_.contained.contains(emission_.origins.of(loaded->location).base)) flags |= abi::kPrivateHolder;
   Value* address = code_.address(value);
   Value* entry = nullptr;
   const auto mayMislead = [&] {
-    entry = code_.chunkEntry(address);
-    return code_.chunkHas(entry, loaded ? abi::kContested | abi::kStack : abi::kContested);
+    return code_.chunkHas(entry = code_.chunkEntry(address), loaded ? kMayMislead : std::uint8_t{abi::kContested});
   };
-  const auto ask = [&] {
-    if (loaded) {
-      Value* location = code_.address(loaded->location, static_cast<std::int64_t>(loaded->offset));
-      return code_.call(Entry::recall, {address, location, code_.getInt32(flags)});
-    }
-    if (source == Source::Result)
-      return code_.call(Entry::collect, {address, code_.frameAddress(), code_.getInt32(flags)});
-    return code_.call(Entry::receive, {address, &code_.function, code_.getInt32(cast<Argument>(root)->getArgNo()),
-                                       code_.getInt32(flags)});
-  };
-  return code_.shortcut({mayMislead}, ask, [&] { return whole ? code_.recordAt(address, entry) : code_.getInt64(0); });
+  return code_.shortcut(
+      {mayMislead}, [&] { return ask(root, address, source); },
+      [&] { return whole ? code_.recordAt(address, entry) : code_.getInt64(0); });
+}
+
+Value* Provenances::ask(Value* root, Value* address, Source source) {
+  std::uint32_t flags = emission_.origins.needsBothBounds(root) ? abi::kBothBounds : 0;
+  if (const std::optional<LoadedFrom> loaded = loadedFrom(*root)) {
+    if (emission_.contained.contains(emission_.origins.of(loaded->location).base)) flags |= abi::kPrivateHolder;
+    return code_.call(
+        Entry::recall,
+        {address, code_.address(loaded->location, static_cast<std::int64_t>(loaded->offset)), code_.getInt32(flags)});
+  }
+  if (source == Source::Result)
+    return code_.call(Entry::collect, {address, code_.frameAddress(), code_.getInt32(flags)});
+  return code_.call(Entry::receive, {address, &code_.function, code_.getInt32(cast<Argument>(root)->getArgNo()),
+                                     code_.getInt32(flags)});
+}
+
+bool Provenances::canDefer(Value* base) const {
+  constexpr int kFarthest = 96;
+  auto* load = dyn_cast<LoadInst>(base);
+  if (load == nullptr || !code_.optimised || load->getParent() != code_.GetInsertBlock() || known_[0].contains(base) ||
+      known_[1].contains(base))
+    return false;
+  int distance = 0;
+  return none_of(
+      make_range(std::next(load->getIterator()), code_.GetInsertPoint()), [&distance](const Instruction& between) {
+        const auto* store = dyn_cast<StoreInst>(&between);
+        const auto* call = dyn_cast<CallBase>(&between);
+        const bool isOurs = call != nullptr && (isMarker(*call) || call->isInlineAsm() ||
+                                                call->getCallingConv() == CallingConv::PreserveMost);
+        const bool writesNoPointer =
+            store != nullptr &&
+            store->getDataLayout().getTypeStoreSize(store->getValueOperand()->getType()) < sizeof(abi::Address);
+        return ++distance > kFarthest || (between.mayWriteToMemory() && !isOurs && !writesNoPointer);
+      });
 }
 
 Value* Provenances::ofMerge(Instruction& merge, bool whole) {

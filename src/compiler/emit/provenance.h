@@ -21,6 +21,9 @@ struct Emission {
   const llvm::DenseSet<const llvm::Value*>& contained;
 };
 
+/// The chunks in which a value from memory may not name its block.
+inline constexpr std::uint8_t kMayMislead = abi::kContested | abi::kStack;
+
 class Provenances {
  public:
   explicit Provenances(const Emission& emission) : emission_(emission), code_(emission.code) {}
@@ -30,6 +33,10 @@ class Provenances {
 
   /// The same if the base is a stray; otherwise it may be zero. Ask for records first, which then serve for this.
   llvm::Value* strayness(llvm::Value* base) { return complete(get(base, false)); }
+
+  /// Whether the base was loaded so lately that its note can still be read at the builder's position, by `deferred`.
+  [[nodiscard]] bool canDefer(llvm::Value* base) const;
+  llvm::Value* deferred(llvm::Value* base) { return ask(base, code_.address(base), Source::Memory); }
 
   /// The record if it has been asked for, or null.
   [[nodiscard]] llvm::Value* knownRecord(llvm::Value* base) const { return known_[1].lookup(base); }
@@ -45,6 +52,7 @@ class Provenances {
   llvm::Value* byValue(llvm::Value* pointer);
   llvm::Value* ofConstantOrLocal(llvm::Value* base);
   llvm::Value* ofRoot(llvm::Value* root, Source source, bool whole);
+  llvm::Value* ask(llvm::Value* root, llvm::Value* address, Source source);
   llvm::Value* ofMerge(llvm::Instruction& merge, bool whole);
   llvm::Value* ofChoice(const llvm::Use& choice, bool whole);
   llvm::Value* complete(llvm::Value* provenance);

@@ -14,6 +14,13 @@ constexpr std::uint64_t kWord = 8;
 constexpr std::uint64_t kWidestMarks = 8;  // what one load reads
 constexpr unsigned kPointersPerCallOut = 3;
 
+/// Parts of the system that are called often, and write none of the program's pointers.
+bool storesNoPointers(StringRef function) {
+  const StringRef kFamilies[] = {"__cxa_",        "_Unwind_",        "pthread_mutex_",
+                                 "pthread_cond_", "pthread_rwlock_", "pthread_spin_"};
+  return any_of(kFamilies, [function](StringRef family) { return function.starts_with(family); });
+}
+
 /// How to tell whether a pointer that leaves is a stray.
 enum class StrayTest : std::uint8_t { Never, Bit, FixedBounds, Bounds };
 
@@ -54,37 +61,52 @@ class TransferEmitter {
     return knownSize(*origin.base, layout_) ? StrayTest::FixedBounds : StrayTest::Bounds;
   }
 
-  /// Calls `leave` with the pointer's provenance if `value` may be a stray, or if `other` is true.
-  /// `value` is the pointer itself, unless `test` is given.
-  void ifLeaving(Value* pointer, Value* value, Code::Lazy other, function_ref<Value*(Value*)> leave,
-                 std::optional<StrayTest> given = std::nullopt) {
-    const Origin origin = emission_.origins.of(pointer);
-    const StrayTest test = given ? *given : testFor(pointer, origin);
-    if ((test == StrayTest::Bounds) != withBounds_ || (test == StrayTest::Never && !other)) return;
-    Value* provenance = test == StrayTest::Bounds ? provenances_.record(origin.base)
-                        : test == StrayTest::Bit  ? provenances_.strayness(origin.base)
-                                                  : code_.getInt64(0);
-    const auto fails = [&]() -> Value* {
-      switch (test) {
-        case StrayTest::Never: return nullptr;
-        case StrayTest::Bit: return code_.isStray(provenance);
-        case StrayTest::FixedBounds:
-          return code_.CreateICmpUGT(distanceFrom(code_, origin.base, pointer),
-                                     code_.getInt64(knownSize(*origin.base, layout_).value_or(0)));
-        case StrayTest::Bounds: return code_.isPastEnd(code_.address(value), 0, provenance);
-      }
-      return nullptr;
+  /// A pointer that leaves, and what is to be done about it.
+  struct Departure {
+    Value* pointer;
+    function_ref<Value*(Value* provenance)> tell;  ///< Tells the runtime.
+    std::uint8_t chunkFlags = 0;                   ///< It is told as well if the value's chunk has one of these,
+    Code::Lazy other = nullptr;                    ///< or if this is true.
+    Value* remade = nullptr;                       ///< The value, where it was computed from the pointer as an integer.
+  };
+
+  void depart(const Departure& departure) {
+    const Origin origin = emission_.origins.of(departure.pointer);
+    const StrayTest test = departure.remade != nullptr ? StrayTest::Bounds : testFor(departure.pointer, origin);
+    if ((test == StrayTest::Bounds) != withBounds_ ||
+        (test == StrayTest::Never && !departure.other && departure.chunkFlags == 0))
+      return;
+    Value* value = code_.address(departure.remade != nullptr ? departure.remade : departure.pointer);
+
+    // A stray's value is always in a contested chunk, or on a stack. If that is tested anyway, or will do instead of
+    // a look-up, the stray bit need not be.
+    const bool isDeferred = test == StrayTest::Bit && origin.unmodified && provenances_.canDefer(origin.base);
+    const std::uint8_t flags = isDeferred ? kMayMislead : departure.chunkFlags;
+    const bool testsBit = test == StrayTest::Bit && !(origin.unmodified && flags == kMayMislead);
+    Value* provenance = code_.getInt64(0);
+    if (test == StrayTest::Bounds) provenance = provenances_.record(origin.base);
+    if (test == StrayTest::Bit && !isDeferred) provenance = provenances_.strayness(origin.base);
+
+    const auto overruns = [&]() -> Value* {
+      if (test == StrayTest::Bounds) return code_.isPastEnd(value, 0, provenance);
+      if (test != StrayTest::FixedBounds) return testsBit ? code_.isStray(provenance) : nullptr;
+      return code_.CreateICmpUGT(distanceFrom(code_, origin.base, departure.pointer),
+                                 code_.getInt64(knownSize(*origin.base, layout_).value_or(0)));
     };
     const auto underruns = [&]() -> Value* {
-      if (test != StrayTest::Bounds || (!given && emission_.origins.staysAboveStart(origin))) return nullptr;
-      // This is true for memory that is in no block too, where the pointer may have run into one.
+      if (test != StrayTest::Bounds || (departure.remade == nullptr && emission_.origins.staysAboveStart(origin)))
+        return nullptr;
+      if (origin.staysNear) return code_.isBelowStart(value, 0, provenance);
+      // This is true too for memory that is in no block, from where the pointer may have run into one.
       Value* start = code_.CreateLoad(code_.getInt64Ty(), code_.recordWord(provenance, abi::Lane::Start));
-      return code_.CreateICmpULE(code_.address(value), code_.address(start, -1));
+      return code_.CreateICmpULE(value, code_.address(start, -1));
     };
-    code_.shortcut({fails, underruns, other}, [&] {
+    const auto isFlagged = [&] { return flags != 0 ? code_.chunkHas(code_.chunkEntry(value), flags) : nullptr; };
+    code_.shortcut({overruns, underruns, isFlagged, departure.other}, [&] {
+      if (isDeferred) provenance = provenances_.deferred(origin.base);
       if (test == StrayTest::FixedBounds) provenance = code_.call(Entry::resolve, origin.base);
       // The bit tells record 0 from `Provenance::ByValue`.
-      return leave(test >= StrayTest::FixedBounds ? code_.CreateOr(provenance, abi::kStray) : provenance);
+      return departure.tell(test >= StrayTest::FixedBounds ? code_.CreateOr(provenance, abi::kStray) : provenance);
     });
   }
 
@@ -93,14 +115,11 @@ class TransferEmitter {
     // A pointer into its own holder cannot outlive its block there.
     const bool isToItself =
         anchorOf(store.pointer, layout_).anchor == anchorOf(store.location, layout_).anchor && code_.optimised;
-    const auto mayNeedNote = [&] {
-      return code_.chunkHas(code_.chunkEntry(code_.address(store.pointer)), abi::kContested | abi::kStack);
+    const auto remember = [&](Value* provenance) {
+      return code_.call(Entry::remember, {code_.address(store.pointer), provenance,
+                                          code_.address(store.location, static_cast<std::int64_t>(store.offset))});
     };
-    ifLeaving(
-        store.pointer, store.pointer, isToItself ? Code::Lazy() : Code::Lazy(mayNeedNote), [&](Value* provenance) {
-          return code_.call(Entry::remember, {store.pointer, provenance,
-                                              code_.address(store.location, static_cast<std::int64_t>(store.offset))});
-        });
+    depart({store.pointer, remember, isToItself ? std::uint8_t{0} : kMayMislead});
   }
 
   void emitArguments(CallBase& call) {
@@ -121,9 +140,10 @@ class TransferEmitter {
         continue;
       }
       const std::uint32_t tag = index >= call.getFunctionType()->getNumParams() ? abi::kVariadic : 0;
-      ifLeaving(argument, argument, nullptr, [&](Value* provenance) {
-        return code_.call(Entry::pass, {argument, provenance, callee, code_.getInt32(index | tag)});
-      });
+      depart({argument, [&](Value* provenance) {
+                return code_.call(Entry::pass,
+                                  {code_.address(argument), provenance, callee, code_.getInt32(index | tag)});
+              }});
     }
   }
 
@@ -135,23 +155,20 @@ class TransferEmitter {
                                  code_.CreateSub(code_.frameAddress(), low));
     };
     const bool mayDangle = hasLocalBlocks_ && !isa<Constant, Argument>(emission_.origins.of(exit.pointer).base);
-    ifLeaving(
-        exit.pointer, exit.pointer, mayDangle ? Code::Lazy(pointsIntoFrame) : Code::Lazy(),
-        [&](Value* provenance) { return code_.call(Entry::yield, {exit.pointer, provenance, code_.frameAddress()}); });
+    const auto yield = [&](Value* provenance) {
+      return code_.call(Entry::yield, {exit.pointer, provenance, code_.frameAddress()});
+    };
+    depart({exit.pointer, yield, 0, mayDangle ? Code::Lazy(pointsIntoFrame) : Code::Lazy()});
   }
 
   void emitExposure(const Transfers::Exposure& exposure) {
     code_.SetInsertPoint(exposure.value->getNextNode());
     const auto expose = [&](Value* provenance) { return code_.call(Entry::expose, {exposure.value, provenance}); };
-    const Value* base = emission_.origins.of(exposure.pointer).base;
     if (isa<IntToPtrInst>(exposure.value)) {
-      ifLeaving(exposure.pointer, exposure.value, nullptr, expose, StrayTest::Bounds);
-    } else if (isa<Constant>(base)) {
-      ifLeaving(exposure.pointer, exposure.value, nullptr, expose);
+      depart({.pointer = exposure.pointer, .tell = expose, .remade = exposure.value});
     } else {
-      ifLeaving(
-          exposure.pointer, exposure.value,
-          [&] { return code_.chunkHas(code_.chunkEntry(exposure.value), abi::kStack); }, expose);
+      depart({exposure.pointer, expose,
+              isa<Constant>(emission_.origins.of(exposure.pointer).base) ? std::uint8_t{0} : kMayMislead});
     }
   }
 
@@ -194,8 +211,7 @@ class TransferEmitter {
     if (known != nullptr &&
         (!known->isDeclarationForLinker() || call.onlyReadsMemory() || heapCallOf(call) != HeapCall::None))
       return;
-    if (known != nullptr && (known->getName().starts_with("__cxa_") || known->getName().starts_with("_Unwind_")))
-      return;
+    if (known != nullptr && storesNoPointers(known->getName())) return;
     SmallVector<Value*> pointers;
     for (const Use& argument : call.args()) {
       if (isHandedOver(call, argument)) pointers.push_back(argument);

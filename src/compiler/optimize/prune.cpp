@@ -129,8 +129,7 @@ class Pruner {
     const MarkedSite& site = marker.site(compilation_);
     const unsigned unit = site.model->unit;
     if (!effect.statesItsRange()) {
-      const bool endsAtTerminator = effect.action != Action::Find && !effect.writes();
-      return endsAtTerminator && isTerminatedConstant(marker.operand(effect.buffer), unit) &&
+      return effect.endsAtTerminators() && isTerminatedConstant(marker.operand(effect.buffer), unit) &&
              (effect.other == abi::Effect::kNone || isTerminatedConstant(marker.operand(effect.other), unit));
     }
     const std::uint64_t size = SaturatingMultiply<std::uint64_t>(largest(marker.operand(effect.count)), unit);

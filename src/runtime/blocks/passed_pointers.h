@@ -22,6 +22,6 @@ void putPassed(Thread& thread, const PassedPointer& passed);
 extern bool anyStrayNoted;
 
 /// Plain code is about to get these pointers. It matters only once `anyStrayNoted`.
-[[clang::preserve_most]] void handToPlainCode(Address first, Address second, Address third);
+void handToPlainCode(Address first, Address second, Address third);
 
 }  // namespace belay::runtime

@@ -120,12 +120,26 @@ Address blameDelete(Finding& finding, Address address) {
   reportAccess(finding);
 }
 
-[[gnu::noinline, clang::preserve_most]] void reportNullCall(const abi::Site* site, Address callee, Address frame) {
-  reportAccess({.kind = Kind::NullDereference,
-                .caller = CallPoint::callerOf(frame),
-                .operation = "call",
-                .address = callee,
-                .site = site});
+[[gnu::always_inline]] inline void noteCallOut(Thread& thread, Address callee, const abi::Site* site,
+                                               bool hasPointers) {
+  thread.lastIndirectCall = site;
+  thread.lastIndirectCallee = callee;
+  if (!hasPointers) return;
+  ++thread.epoch;
+  thread.lastCallOut = stackPointer();
+}
+
+[[gnu::noinline, clang::preserve_most]] void callOutSlowly(Address callee, const abi::Site* site, Address first,
+                                                           Address second, Address third) {
+  if (site != nullptr && callee < kChunkSize) {
+    reportAccess({.kind = Kind::NullDereference,
+                  .caller = BELAY_CALLER(),
+                  .operation = "call",
+                  .address = callee,
+                  .site = site});
+  }
+  noteCallOut(self(), callee, site, (first | second | third) != 0);
+  if (loadRelaxed(anyStrayNoted)) handToPlainCode(first, second, third);
 }
 
 }  // namespace
@@ -196,16 +210,10 @@ void belay_subscript(Provenance provenance, const Subscript* subscript, Address 
 }
 
 void belay_callOut(Address callee, const Site* site, Address first, Address second, Address third) {
-  Thread& thread = self();
-  if (site != nullptr) {
-    if (callee < kChunkSize) reportNullCall(site, callee, BELAY_FRAME());
-    thread.lastIndirectCall = site;
-    thread.lastIndirectCallee = callee;
-  }
-  if ((first | second | third) == 0) return;
-  ++thread.epoch;
-  thread.lastCallOut = BELAY_FRAME();
-  if (loadRelaxed(anyStrayNoted)) handToPlainCode(first, second, third);
+  Thread* thread = currentThread;
+  if (thread == nullptr || callee < kChunkSize || loadRelaxed(anyStrayNoted)) [[clang::musttail]]
+    return callOutSlowly(callee, site, first, second, third);
+  noteCallOut(*thread, callee, site, (first | second | third) != 0);
 }
 
 }  // namespace belay::abi

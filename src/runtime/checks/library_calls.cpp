@@ -34,6 +34,31 @@ std::uint64_t findUnit(const wchar_t* text, wchar_t unit, std::uint64_t limit) {
   return std::find(text, text + limit, unit) - text;
 }
 
+/// Whether reading a string cannot leave the `room` units there, as far as one look tells.
+template <typename Unit>
+bool isSafeString(const Unit* units, std::uint64_t room, std::uint64_t limit) {
+  // The last unit of a large block may be on a page that the program has not touched, or has protected.
+  return limit <= room || room >= kUnlimited ||
+         (room != 0 && (addressOf(units) ^ addressOf(units + room - 1)) < kPageSize && units[room - 1] == 0);
+}
+
+/// The quick answer for most calls that only read narrow strings.
+bool readsSafeStrings(const CallState& state, const abi::Model& model) {
+  const auto isSafe = [&state](const Effect& effect, int index) {
+    if (index == Effect::kNone) return true;
+    const auto number = static_cast<std::uint64_t>(state.provenances[index]);
+    const Address start = state.values[index];
+    if ((number & abi::kStray) != 0 || state.call->arguments[index].memberSize != 0 || !Record(number).admits(start, 1))
+      return false;
+    return isSafeString(at<char>(start), Record(number).end() - start,
+                        effect.count != Effect::kNone ? state.values[effect.count] : kUnlimited);
+  };
+  return model.unit == 1 && std::ranges::all_of(model.effects, [&](const Effect& effect) {
+           return effect.action == Action::None ||
+                  (effect.endsAtTerminators() && isSafe(effect, effect.buffer) && isSafe(effect, effect.other));
+         });
+}
+
 int fold(char unit) { return std::tolower(static_cast<unsigned char>(unit)); }
 int fold(wchar_t unit) { return static_cast<int>(std::towlower(unit)); }
 
@@ -46,7 +71,7 @@ class CallChecker {
         limit_(effect.count != Effect::kNone ? state.values[effect.count] : kUnlimited) {}
 
   /// Returns whether the call may go ahead.
-  bool check() {
+  [[gnu::noinline]] bool check() {
     if (limit_ == 0 && effect_.action != Action::Append) return true;
     const Buffer first = buffer(effect_.buffer);
     const Buffer second = effect_.other != Effect::kNone ? buffer(effect_.other) : Buffer{};
@@ -65,7 +90,7 @@ class CallChecker {
         if (first.units == nullptr) break;
         [[fallthrough]];
       case Action::ReadString:
-        if (!isSafeString(first, limit_)) lengthOf(first, limit_);
+        if (!isSafe(first, limit_)) lengthOf(first, limit_);
         break;
       case Action::Find:
         if (limit_ > first.room) readUntil(first, value(), limit_);
@@ -169,13 +194,8 @@ class CallChecker {
     return false;
   }
 
-  /// Whether reading a string there cannot overrun, as far as one look tells.
-  static bool isSafeString(const Buffer& buffer, std::uint64_t limit) {
-    // The last unit of a large block may be on a page that the program has not touched, or has protected.
-    return limit <= buffer.room || buffer.room == kUnlimited ||
-           (buffer.room != 0 &&
-            addressOf(buffer.units) / kPageSize == addressOf(buffer.units + buffer.room - 1) / kPageSize &&
-            buffer.units[buffer.room - 1] == 0);
+  static bool isSafe(const Buffer& buffer, std::uint64_t limit) {
+    return isSafeString(buffer.units, buffer.room, limit);
   }
 
   /// The index of the first `stop`, or `limit`; nothing, with a report, if the buffer ends before either.
@@ -193,7 +213,7 @@ class CallChecker {
   /// Follows a read that ends at the terminator, or at the first unit for which `stops` is true.
   template <typename Stops>
   void scanString(const Buffer& buffer, Stops stops) {
-    if (isSafeString(buffer, kUnlimited)) return;
+    if (isSafe(buffer, kUnlimited)) return;
     for (std::uint64_t index = 0; index < buffer.room; ++index) {
       if (buffer.units[index] == 0 || stops(index, buffer.units[index])) return;
     }
@@ -223,7 +243,7 @@ class CallChecker {
   }
 
   void compare(const Buffer& one, const Buffer& other) {
-    if (isSafeString(one, limit_) && isSafeString(other, limit_)) return;
+    if (isSafe(one, limit_) && isSafe(other, limit_)) return;
     const std::uint64_t room = std::min({one.room, other.room, limit_});
     for (std::uint64_t index = 0; index < room; ++index) {
       if (one.units[index] == 0 || !same(one.units[index], other.units[index])) return;
@@ -272,6 +292,7 @@ std::uint32_t belay_libraryCall(const Call* call, Address a, Address b, Address 
                                 Provenance ofB, Provenance ofC, Provenance ofD) {
   CallState state{call, {a, b, c, d}, {ofA, ofB, ofC, ofD}, BELAY_FRAME()};
   const Model& model = kModels[call->model];
+  if (readsSafeStrings(state, model)) return 1;
   bool proceed = true;
   for (const Effect& effect : model.effects) {
     if (effect.action == Action::None) break;

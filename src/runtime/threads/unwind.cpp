@@ -31,6 +31,7 @@ template <typename Visit>
   recovery = outer;
 }
 
+constexpr int kStartUpFrames = 2;  // below the one that calls `main`
 constexpr unsigned kRuleSetBits = 11;
 constexpr unsigned kRulesPerSet = 4;
 std::uint64_t rules[1 << kRuleSetBits][kRulesPerSet];
@@ -54,15 +55,16 @@ Rule ruleBetween(CallPoint inner, CallPoint outer) {
 [[gnu::cold, gnu::noinline]] Rule learnRule(Address pc) {
   Rule rule{.form = Rule::Outermost};
   std::optional<CallPoint> inner;
-  int frames = 256;
+  int framesLeft = 256;
+  int callers = 0;
   forEachFrame([&](CallPoint frame) {
-    if (inner) {
-      rule = ruleBetween(*inner, frame);
-      return false;
-    }
-    if (frame.pc == pc) inner = frame;
-    return --frames > 0;
+    if (inner && callers == 0) rule = ruleBetween(*inner, frame);
+    if (inner && frame.pc != 0) ++callers;
+    if (!inner && frame.pc == pc) inner = frame;
+    return --framesLeft > 0 && callers <= kStartUpFrames;
   });
+  // The frames that start a program or a thread say nothing, and every shallow stack would have to walk them.
+  if (callers <= kStartUpFrames) rule.form = Rule::Outermost;
   return rule;
 }
 
