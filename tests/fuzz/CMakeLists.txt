@@ -14,3 +14,9 @@ foreach(name options record site_table)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE fuzzed_reports)
 endforeach()
+
+add_executable(fuzz_mapping mapping.cpp
+  ${PROJECT_SOURCE_DIR}/src/runtime/platform/memory_map.cpp ${PROJECT_SOURCE_DIR}/src/runtime/platform/system.cpp)
+target_compile_options(fuzz_mapping PRIVATE -O1 -gline-tables-only -fsanitize=fuzzer ${sanitizers})
+target_link_options(fuzz_mapping PRIVATE -fsanitize=fuzzer ${sanitizers})
+target_link_libraries(fuzz_mapping PRIVATE belay_abi)

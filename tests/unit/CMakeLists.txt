@@ -2,3 +2,8 @@ find_package(GTest REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE belay_abi belay_reports GTest::gtest_main)
+
+# The runtime's own structures. The wrappers are left out, so the tests themselves use the C library's heap.
+file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*_test.cpp)
+add_executable(runtime_tests ${runtime_sources} ${PROJECT_SOURCE_DIR}/src/runtime/platform/linkage_shared.cpp)
+target_link_libraries(runtime_tests PRIVATE belay_runtime_core belay_llvm_headers LLVMSupport GTest::gtest_main)
