@@ -19,6 +19,8 @@ struct MarkedSite {
   std::array<std::uint32_t, abi::kMaxModelArguments> memberSizes{};
   llvm::StringRef array;  ///< For a subscript.
   std::uint64_t elementSize = 0;
+  /// For an access, how far the struct that it is part of reaches before and after its first byte.
+  std::int32_t objectBefore = 0, objectAfter = 0;
 };
 
 /// What a local stands for in the source.

@@ -41,8 +41,7 @@ class CheckEmitter {
     code_.SetInsertPoint(&first);
     const Origin origin = emission_.origins.of(group.anchor);
     const std::optional<std::uint64_t> size = provenances_.fixedSize(origin.base);
-    const bool mayUnderrun = group.extent.low < group.lowestSafe;
-    const bool onlyIfStray = group.coverage == Coverage::UnlessStray;
+
     Value* record = size ? nullptr : provenances_.record(origin.base);
     Value* anchor = code_.address(group.anchor);
 
@@ -54,26 +53,36 @@ class CheckEmitter {
                                         emission_.descriptors.accesses(entries), anchor});
     };
     const SmallVector<Use*, 2>& diverted = operands_[&first];
-    const auto unchanged = [anchor] { return anchor; };
-    const Code::Lazy fast = diverted.empty() ? Code::Lazy() : Code::Lazy(unchanged);
+    // The address to go on with, and whether the inline test failed.
+    const auto outcome = [&](Value* address, bool failed) {
+      if (!group.leads) return address;
+      Value* both = PoisonValue::get(StructType::get(code_.getInt64Ty(), code_.getInt32Ty()));
+      return code_.CreateInsertValue(code_.CreateInsertValue(both, diverted.empty() ? code_.getInt64(0) : address, 0),
+                                     code_.getInt32(failed ? 1 : 0), 1);
+    };
+    const auto slow = [&] { return outcome(exactly(), true); };
+    const auto unchanged = [&] { return outcome(anchor, false); };
+    const Code::Lazy fast = diverted.empty() && !group.leads ? Code::Lazy() : Code::Lazy(unchanged);
+    const auto [low, high] = group.tested;
+    const bool mayUnderrun = low < group.lowestSafe;
     Value* result = nullptr;
     if (size) {
-      const std::uint64_t length = group.extent.high - group.extent.low;
-      const auto outside = [&]() -> Value* {
-        if (length > *size) return code_.getTrue();
-        return code_.CreateICmpUGT(code_.address(distanceFrom(code_, origin.base, group.anchor), group.extent.low),
-                                   code_.getInt64(*size - length));
-      };
-      result = code_.ifAny({outside}, exactly, fast);
-    } else if (onlyIfStray) {
-      result = code_.ifAny({[&] { return code_.isStray(record); }}, exactly, fast);
+      result = code_.ifAny({[&] { return isOutsideVariable(group, origin.base, *size); }}, slow, fast);
+    } else if (group.leader) {
+      result = code_.ifAny({[&] { return code_.CreateIsNotNull(failures_.lookup(&plan_.groups[*group.leader])); }},
+                           slow, fast);
+    } else if (group.coverage == Coverage::UnlessStray) {
+      result = code_.ifAny({[&] { return code_.isStray(record); }}, slow, fast);
     } else if (const Loop* loop = mayUnderrun ? steadyLoop(record) : nullptr) {
-      result = code_.ifAny({[&] { return isOutsideHoisted(group, record, *loop); }}, exactly, fast);
+      result = code_.ifAny({[&] { return isOutsideHoisted(group, record, *loop); }}, slow, fast);
     } else {
-      result =
-          code_.shortcut({[&] { return mayUnderrun ? code_.isBelowStart(anchor, group.extent.low, record) : nullptr; },
-                          [&] { return code_.isPastEnd(anchor, group.extent.high, record); }},
-                         exactly, fast);
+      result = code_.shortcut({[&] { return mayUnderrun ? code_.isBelowStart(anchor, low, record) : nullptr; },
+                               [&] { return code_.isPastEnd(anchor, high, record); }},
+                              slow, fast);
+    }
+    if (group.leads) {
+      failures_[&group] = code_.CreateExtractValue(result, 1);
+      result = code_.CreateExtractValue(result, 0);
     }
     for (Use* operand : diverted) {
       const std::int64_t offset = operand->get() == group.anchor ? 0 : anchorOf(*operand, layout_).offset;
@@ -94,6 +103,13 @@ class CheckEmitter {
 
  private:
   [[nodiscard]] std::uint8_t flagsOf(const Marker& marker) const { return marker.site(emission_.compilation).flags; }
+
+  Value* isOutsideVariable(const Group& group, Value* variable, std::uint64_t size) {
+    const std::uint64_t length = group.tested.high - group.tested.low;
+    if (length > size) return code_.getTrue();
+    return code_.CreateICmpUGT(code_.address(distanceFrom(code_, variable, group.anchor), group.tested.low),
+                               code_.getInt64(size - length));
+  }
 
   /// The outermost loop around the builder's position in which this record and its bounds stay the same.
   const Loop* steadyLoop(const Value* record) {
@@ -122,7 +138,7 @@ class CheckEmitter {
     const auto bound = [&](abi::Lane lane) {
       return code_.CreateLoad(code_.getInt64Ty(), code_.recordWord(record, lane));
     };
-    const std::int64_t length = group.extent.high - group.extent.low;
+    const std::int64_t length = group.tested.high - group.tested.low;
     Value* limit = beforeLoop(limits_[{&loop, record, length}], [&] {
       Value* size = code_.CreateBinaryIntrinsic(Intrinsic::usub_sat, code_.CreateNot(bound(abi::Lane::NotEnd)),
                                                 bound(abi::Lane::Start));
@@ -133,7 +149,7 @@ class CheckEmitter {
           code_.CreateSub(from != nullptr ? code_.address(from) : code_.getInt64(0), bound(abi::Lane::Start)));
     });
     Value* varying = from != nullptr ? distanceFrom(code_, from, group.anchor) : code_.address(group.anchor);
-    return code_.CreateICmpUGE(code_.address(code_.CreateAdd(varying, bias), group.extent.low), limit);
+    return code_.CreateICmpUGE(code_.address(code_.CreateAdd(varying, bias), group.tested.low), limit);
   }
 
   /// A faulty write at a variable offset can land anywhere, so it goes to a sink. At a constant offset from a pointer
@@ -298,6 +314,7 @@ class CheckEmitter {
   DenseMap<const Instruction*, SmallVector<Use*, 2>> operands_;
   DenseMap<Use*, Value*> shortest_;
   Diversions diversions_;
+  DenseMap<const Group*, Value*> failures_;
   DenseMap<const Loop*, bool> keepsBounds_;
   DenseMap<std::tuple<const Loop*, Value*, std::int64_t>, Value*> limits_;
   DenseMap<std::tuple<const Loop*, Value*, Value*>, Value*> biases_;

@@ -257,6 +257,7 @@ class FrameEmitter {
       if (auto* event = dyn_cast<LifetimeIntrinsic>(user)) event->eraseFromParent();
     }
     replaceDbgDeclare(&local, area, debug_, DIExpression::ApplyOffset, static_cast<int>(offset));
+    replaceDbgValueForAlloca(&local, area, debug_, static_cast<int>(offset));
     local.replaceAllUsesWith(code_.CreateConstGEP1_64(code_.getInt8Ty(), area, offset));
     local.eraseFromParent();
   }

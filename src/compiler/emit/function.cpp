@@ -137,7 +137,7 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   const LoopInfo loops(dominators);
   Scopes scopes;
   Origins origins(function, scopes);
-  const CheckPlan checks(function, dominators, origins, optimised);
+  const CheckPlan checks(function, compilation, dominators, origins, optimised);
   const FramePlan frame = planFrame(function, origins, scopes, transfers);
   for (const AllocaInst* local : concat<AllocaInst* const>(frame.blocks, frame.variableLength)) {
     if (PointerMayBeCaptured(local, true)) descriptors.setCaptured(*local);

@@ -30,6 +30,7 @@ Value* Provenances::get(Value* base, bool whole) {
   const Source source = sourceOf(*base);
   if (source == Source::Value && !whole) return code_.getInt64(0);
   if (isa<Constant, AllocaInst>(base)) return ofConstantOrLocal(base);
+  if (isa<CallBrInst>(base)) return byValue(base);  // no one place follows it
   if (Value* known = known_[1].lookup(base)) return known;
   if (Value* known = whole ? nullptr : known_[0].lookup(base)) return known;
 

@@ -32,6 +32,18 @@ const abi::Model* writtenAs(const MemIntrinsic& intrinsic, SourceFacts& facts) {
   return nullptr;
 }
 
+/// Clang emits the operands of `__builtin_constant_p` and its like, which the program never evaluates.
+bool isUnevaluated(const Instruction& instruction) {
+  const Instruction* step = &instruction;
+  for (int steps = 0; steps < 16 && step->hasOneUse() && !step->mayHaveSideEffects(); ++steps) {
+    step = cast<Instruction>(step->user_back());
+    const auto* call = dyn_cast<CallBase>(step);
+    if (call != nullptr)
+      return is_contained({Intrinsic::is_constant, Intrinsic::objectsize, Intrinsic::assume}, call->getIntrinsicID());
+  }
+  return false;
+}
+
 class AccessMarker {
  public:
   AccessMarker(Function& function, Compilation& compilation)
@@ -40,7 +52,7 @@ class AccessMarker {
   void run() {
     SmallVector<std::pair<CallBase*, const abi::Model*>> calls;
     for (Instruction& instruction : instructions(function_)) {
-      if (instruction.hasMetadata(LLVMContext::MD_nosanitize)) continue;
+      if (instruction.hasMetadata(LLVMContext::MD_nosanitize) || isUnevaluated(instruction)) continue;
       const abi::Model* model = nullptr;
       if (auto* intrinsic = dyn_cast<MemIntrinsic>(&instruction)) {
         model = writtenAs(*intrinsic, compilation_.facts);
@@ -155,9 +167,24 @@ class AccessMarker {
     return found;
   }
 
+  /// Finds the outermost struct that the pointer selects a member of.
+  void measureObject(Value* pointer, MarkedSite& site) const {
+    APInt offset(64, 0);
+    for (auto* step = dyn_cast<GetElementPtrInst>(pointer);
+         step != nullptr && step->accumulateConstantOffset(layout_, offset);
+         step = dyn_cast<GetElementPtrInst>(step->getPointerOperand())) {
+      if (!step->getSourceElementType()->isStructTy() || step->getNumIndices() < 2) continue;
+      const std::uint64_t size = layout_.getTypeAllocSize(step->getSourceElementType());
+      if (offset.uge(size) || size > INT32_MAX) return;
+      site.objectBefore = static_cast<std::int32_t>(offset.getZExtValue());
+      site.objectAfter = static_cast<std::int32_t>(size - offset.getZExtValue());
+    }
+  }
+
   void mark(const Access& access) {
     IRBuilder<> builder(access.instruction);
     MarkedSite site{.flags = static_cast<std::uint8_t>(access.write ? abi::kWrite : 0)};
+    measureObject(access.pointer, site);
     if (const AccessFact* fact = factFor(access)) {
       site.expression = fact->expression;
       const bool alone = compilation_.facts.at(access.instruction->getDebugLoc()).accesses.size() == 1;

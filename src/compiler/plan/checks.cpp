@@ -14,6 +14,7 @@ using namespace llvm;
 
 constexpr std::uint64_t kLargestAccess = 256;  // a larger one is a range, which the runtime can shorten
 constexpr std::size_t kLookBack = 32;
+constexpr std::int32_t kLikelyRun = 4;  // bytes that usually follow one in no struct
 
 bool endsEpoch(const Instruction& instruction) {
   const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
@@ -24,8 +25,13 @@ Extent hull(Extent one, Extent other) { return {std::min(one.low, other.low), st
 
 }  // namespace
 
-CheckPlan::CheckPlan(Function& function, const DominatorTree& dominators, Origins& origins, bool optimise)
-    : layout_(function.getDataLayout()), dominators_(dominators), origins_(origins), optimise_(optimise) {
+CheckPlan::CheckPlan(Function& function, const Compilation& compilation, const DominatorTree& dominators,
+                     Origins& origins, bool optimise)
+    : compilation_(compilation),
+      layout_(function.getDataLayout()),
+      dominators_(dominators),
+      origins_(origins),
+      optimise_(optimise) {
   for (const Marker& marker : markersIn(function)) {
     if (marker.kind() != MarkerKind::Access) continue;
     if (const Origin origin = origins.of(marker.pointer()); !origin.staysNear) origins.needBothBounds(origin.base);
@@ -33,6 +39,7 @@ CheckPlan::CheckPlan(Function& function, const DominatorTree& dominators, Origin
   const auto blocks = to_vector(ReversePostOrderTraversal<Function*>(&function));
   numberEpochs(blocks);
   for (BasicBlock* block : blocks) planBlock(*block);
+  for (std::size_t index = 0; index < groups.size(); ++index) findLeader(index);
 }
 
 void CheckPlan::numberEpochs(ArrayRef<BasicBlock*> blocks) {
@@ -104,8 +111,33 @@ void CheckPlan::planAccess(Marker marker, std::int64_t size, Epoch epoch) {
   } else if (covered != Coverage::Whole) {
     openGroups_[anchor] = groups.size();
     groups.push_back({anchor, extent, covered, lowestChecked(anchor, marker.call()), {{marker, extent}}});
+    groupEpochs_.push_back(epoch);
   }
   if (covered != Coverage::Whole) known_[anchor].push_back({&marker.call(), extent, epoch});
+}
+
+void CheckPlan::findLeader(std::size_t index) {
+  Group& group = groups[index];
+  group.tested = group.likely = group.extent;
+  if (!optimise_ || group.coverage != Coverage::None || knownSize(*origins_.of(group.anchor).base, layout_)) return;
+  SmallVector<std::size_t, 2>& candidates = candidates_[{group.anchor, groupEpochs_[index]}];
+  for (const std::size_t candidate : ArrayRef(candidates).take_back(kLookBack)) {
+    Group& leader = groups[candidate];
+    if (group.extent.low < leader.likely.low || group.extent.high > leader.likely.high ||
+        !dominators_.dominates(&leader.members.front().marker.call(), &group.members.front().marker.call())) {
+      continue;
+    }
+    leader.tested = hull(leader.tested, group.extent);
+    leader.leads = true;
+    group.leader = candidate;
+    return;
+  }
+  for (const auto& [marker, extent] : group.members) {
+    const MarkedSite& site = marker.site(compilation_);
+    group.likely =
+        hull(group.likely, {extent.low - site.objectBefore, extent.low + std::max(site.objectAfter, kLikelyRun)});
+  }
+  candidates.push_back(index);
 }
 
 Coverage CheckPlan::coverage(Value* anchor, Extent extent, const Instruction& point, Epoch epoch) const {

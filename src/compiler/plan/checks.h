@@ -35,11 +35,19 @@ struct Group {
   Coverage coverage;
   std::int64_t lowestSafe;  ///< From this offset up, the start of the block needs no test.
   llvm::SmallVector<Member, 2> members;
+
+  /// A check may test more of its struct than it needs, for the sake of later groups that it leads. Those then test
+  /// only whether it passed. If it fails, each group is judged exactly when its turn comes.
+  Extent likely{};  ///< What is probably in the block too.
+  Extent tested{};
+  std::optional<std::size_t> leader = std::nullopt;
+  bool leads = false;
 };
 
 class CheckPlan {
  public:
-  CheckPlan(llvm::Function& function, const llvm::DominatorTree& dominators, Origins& origins, bool optimise);
+  CheckPlan(llvm::Function& function, const Compilation& compilation, const llvm::DominatorTree& dominators,
+            Origins& origins, bool optimise);
 
   /// What the checks before `point` tell about the pointer being inside its block, or at its end.
   [[nodiscard]] Coverage coverageOf(llvm::Value* pointer, const llvm::Instruction& point) const;
@@ -64,10 +72,12 @@ class CheckPlan {
   void planBlock(llvm::BasicBlock& block);
   void planAccess(Marker marker, std::int64_t size, Epoch epoch);
   [[nodiscard]] std::int64_t lowestChecked(llvm::Value* anchor, const llvm::Instruction& point) const;
+  void findLeader(std::size_t index);
   void noteAllocation(llvm::Instruction& instruction, Epoch epoch);
   [[nodiscard]] Coverage coverage(llvm::Value* anchor, Extent extent, const llvm::Instruction& point,
                                   Epoch epoch) const;
 
+  const Compilation& compilation_;
   const llvm::DataLayout& layout_;
   const llvm::DominatorTree& dominators_;
   Origins& origins_;
@@ -75,6 +85,8 @@ class CheckPlan {
   llvm::DenseMap<const llvm::BasicBlock*, Epoch> epochAtEntry_, lastEnd_;
   llvm::DenseMap<llvm::Value*, llvm::SmallVector<Known, 2>> known_;
   llvm::SmallDenseMap<llvm::Value*, std::size_t> openGroups_;
+  std::vector<Epoch> groupEpochs_;
+  llvm::DenseMap<std::pair<llvm::Value*, Epoch>, llvm::SmallVector<std::size_t, 2>> candidates_;  // for leader
   std::size_t firstWidenable_ = 0;  // the groups before it have a call after them
 };
 

@@ -55,13 +55,17 @@ void copyNotes(Address to, Address from, std::uint64_t size) {
     return;
   }
   if (!anyNoted(source) && !anyNoted(target)) return;
+  dropNotes(to < from ? Range{to, from} : Range{source.end, target.end});
   // Go word by word in the direction that reads each note before it is overwritten.
   const std::uint64_t words = (source.end - 1) / 8 - from / 8 + 1;
   for (std::uint64_t step = 0; step < words; ++step) {
     const Address word = roundDown(from, 8) + 8 * (to < from ? step : words - 1 - step);
     const std::uint8_t mark = noteMark(word);
-    const Address location = mark != 0 ? word + mark - 1 : std::max(word, from);
-    if (source.contains(location)) copyNote(location - from + to, location);
+    const Address location = word + mark - 1;
+    if (mark == 0 || !source.contains(location)) continue;
+    const std::optional<Note> note = readNote(location);
+    if (target.contains(location)) dropNote(location);
+    if (note) writeNote(location - from + to, *note);
   }
 }
 
