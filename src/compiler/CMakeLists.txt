@@ -3,7 +3,7 @@ add_library(belay_passes OBJECT
   callees.cpp markers.cpp objects.cpp pipeline.cpp
   mark/accesses.cpp mark/library_calls.cpp mark/mark.cpp mark/subscripts.cpp mark/variables.cpp
   optimize/hoist.cpp optimize/prune.cpp
-  plan/checks.cpp plan/escapes.cpp plan/lanes.cpp plan/origins.cpp plan/transfers.cpp
+  plan/checks.cpp plan/escapes.cpp plan/lanes.cpp plan/origins.cpp plan/slots.cpp plan/transfers.cpp
   emit/checks.cpp emit/code.cpp emit/descriptors.cpp emit/emit.cpp emit/frame.cpp emit/function.cpp emit/globals.cpp emit/provenance.cpp
   emit/transfers.cpp)
 target_link_libraries(belay_passes PUBLIC belay_abi belay_llvm_headers)

@@ -82,13 +82,13 @@ Value* Code::address(Value* pointer, std::int64_t offset) {
 
 Value* Code::frameAddress() { return address(CreateIntrinsic(Intrinsic::frameaddress, getPtrTy(), getInt32(0))); }
 
-Value* Code::opaque(Value* value) {
+Value* Code::computeInPlace(StringRef instructions, Value* value) {
   auto* type = FunctionType::get(value->getType(), {value->getType()}, false);
-  CallInst* barrier = CreateCall(InlineAsm::get(type, "", "=r,0", false), value);
-  barrier->setDoesNotAccessMemory();
-  barrier->setDoesNotThrow();
-  barrier->addFnAttr(Attribute::WillReturn);
-  return barrier;
+  CallInst* call = CreateCall(InlineAsm::get(type, instructions, "=r,0,~{flags}", false), value);
+  call->setDoesNotAccessMemory();
+  call->setDoesNotThrow();
+  call->addFnAttr(Attribute::WillReturn);
+  return call;
 }
 
 Value* Code::wordAt(Address table, Value* index) {
@@ -98,7 +98,8 @@ Value* Code::wordAt(Address table, Value* index) {
 
 Value* Code::chunkEntry(Value* address) {
   // One shift and one 32-bit mask, which the code generator would merge with the scaling into a 64-bit one.
-  return opaque(CreateAnd(CreateLShr(address, kChunkShift - 1), (kChunkCount - 1) * 2));
+  static_assert(kChunkShift == 16 && kChunkCount == 1ULL << 31 && sizeof(Chunk) == 16);
+  return computeInPlace("shr $$15, $0\nand $$-2, ${0:k}", address);
 }
 
 Value* Code::chunkHas(Value* entry, std::uint8_t flags) {

@@ -33,7 +33,7 @@ class Code : public llvm::IRBuilder<> {
   llvm::Value* frameAddress();
 
   /// The same value, in a register, with its computation hidden from the code generator.
-  llvm::Value* opaque(llvm::Value* value);
+  llvm::Value* opaque(llvm::Value* value) { return computeInPlace("", value); }
 
   llvm::Value* chunkEntry(llvm::Value* address);
   llvm::Value* chunkHas(llvm::Value* entry, std::uint8_t flags);
@@ -69,6 +69,7 @@ class Code : public llvm::IRBuilder<> {
     bool hasValue;
   };
 
+  llvm::Value* computeInPlace(llvm::StringRef instructions, llvm::Value* value);
   llvm::Value* carryOf(llvm::StringRef instructions, llvm::Value* address, std::int64_t offset, llvm::Value* record,
                        abi::Lane lane);
   llvm::Value* wordAt(abi::Address table, llvm::Value* index);

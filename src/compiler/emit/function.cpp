@@ -56,7 +56,8 @@ void receiveParameters(Code& code, Transfers& transfers) {
   });
 }
 
-FramePlan planFrame(Function& function, const Origins& origins, Scopes& scopes, const Transfers& transfers) {
+FramePlan planFrame(Function& function, const Origins& origins, Scopes& scopes, const Transfers& transfers,
+                    const Slots& slots) {
   FramePlan plan;
   // Its locals will be moved to the heap, without their alignment.
   if (function.isPresplitCoroutine()) return plan;
@@ -81,7 +82,7 @@ FramePlan planFrame(Function& function, const Origins& origins, Scopes& scopes, 
       plan.variableLength.push_back(local);
     } else if (outlived.contains(local) || escapes(*local, &origins)) {
       plan.blocks.push_back(local);
-    } else if (holders.contains(local)) {
+    } else if (holders.contains(local) && !slots.contains(local)) {
       plan.holders.push_back(local);
     }
   }
@@ -132,21 +133,24 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
                   DenseSet<const Value*>& contained, bool optimised) {
   Lanes lanes;
   lanes.simplifyExtractions(function);
-  Transfers transfers = findTransfers(function, lanes);
+
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
   Scopes scopes;
-  Origins origins(function, scopes);
+  const bool inlineTests = optimised && !function.hasOptNone();
+  const Slots slots = inlineTests ? Slots() : findSlots(function, loops);
+  Transfers transfers = findTransfers(function, lanes, slots);
+  Origins origins(function, scopes, slots);
   const CheckPlan checks(function, compilation, dominators, origins, optimised);
-  const FramePlan frame = planFrame(function, origins, scopes, transfers);
+  const FramePlan frame = planFrame(function, origins, scopes, transfers, slots);
   for (const AllocaInst* local : concat<AllocaInst* const>(frame.blocks, frame.variableLength)) {
     if (PointerMayBeCaptured(local, true)) descriptors.setCaptured(*local);
   }
   describeHeapCalls(function, compilation, descriptors);
   contained.insert_range(frame.holders);
 
-  Code code(function, optimised && !function.hasOptNone());
-  const Emission emission{code, descriptors, compilation, origins, scopes, loops, contained};
+  Code code(function, inlineTests);
+  const Emission emission{code, descriptors, compilation, origins, scopes, loops, slots, contained};
   Provenances provenances(emission);
   const Diversions diversions = emitChecks(emission, provenances, checks);
   receiveParameters(code, transfers);

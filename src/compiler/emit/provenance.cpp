@@ -6,6 +6,17 @@ namespace belay::compiler {
 
 using namespace llvm;
 
+Provenances::Provenances(const Emission& emission) : emission_(emission), code_(emission.code) {
+  BasicBlock& entry = code_.function.getEntryBlock();
+  for (const Value* slot : emission.slots) {
+    code_.SetInsertPoint(&entry, entry.begin());
+    code_.SetCurrentDebugLocation({});
+    Value* companion = companions_[slot] = code_.CreateAlloca(code_.getInt64Ty());
+    code_.SetInsertPoint(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+    code_.CreateStore(code_.getInt64(0), companion);
+  }
+}
+
 std::optional<std::uint64_t> Provenances::fixedSize(Value* base) {
   const auto* local = dyn_cast<AllocaInst>(base);
   if (local != nullptr && !emission_.scopes.isSurelyLive(*local, *code_.GetInsertPoint())) return std::nullopt;
@@ -71,6 +82,8 @@ Value* Provenances::ofRoot(Value* root, Source source, bool whole) {
     code_.SetCurrentDebugLocation({});  // still the prologue, for a debugger
   }
   if (source == Source::Value) return byValue(root);
+  if (const Value* slot = slotOf(*root, emission_.slots))
+    return code_.CreateLoad(code_.getInt64Ty(), companionOf(slot));
 
   Value* address = code_.address(value);
   Value* entry = nullptr;
@@ -97,14 +110,17 @@ Value* Provenances::ask(Value* root, Value* address, Source source) {
 }
 
 bool Provenances::canDefer(Value* base) const {
+  const auto* load = dyn_cast<LoadInst>(base);
+  return load != nullptr && code_.optimised && !known_[0].contains(base) && !known_[1].contains(base) &&
+         isNoteFresh(*load, *code_.GetInsertPoint());
+}
+
+bool isNoteFresh(const LoadInst& load, const Instruction& point) {
   constexpr int kFarthest = 96;
-  auto* load = dyn_cast<LoadInst>(base);
-  if (load == nullptr || !code_.optimised || load->getParent() != code_.GetInsertBlock() || known_[0].contains(base) ||
-      known_[1].contains(base))
-    return false;
+  if (load.getParent() != point.getParent()) return false;
   int distance = 0;
   return none_of(
-      make_range(std::next(load->getIterator()), code_.GetInsertPoint()), [&distance](const Instruction& between) {
+      make_range(std::next(load.getIterator()), point.getIterator()), [&distance](const Instruction& between) {
         const auto* store = dyn_cast<StoreInst>(&between);
         const auto* call = dyn_cast<CallBase>(&between);
         const bool isOurs = call != nullptr && (isMarker(*call) || call->isInlineAsm() ||

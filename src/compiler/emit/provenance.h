@@ -17,6 +17,7 @@ struct Emission {
   const Origins& origins;
   Scopes& scopes;
   const llvm::LoopInfo& loops;
+  const Slots& slots;
   /// Locals and globals whose address never escapes.
   const llvm::DenseSet<const llvm::Value*>& contained;
 };
@@ -24,9 +25,12 @@ struct Emission {
 /// The chunks in which a value from memory may not name its block.
 inline constexpr std::uint8_t kMayMislead = abi::kContested | abi::kStack;
 
+/// Whether the note that goes with a loaded pointer is sure to be still there at `point`, which uses the pointer.
+bool isNoteFresh(const llvm::LoadInst& load, const llvm::Instruction& point);
+
 class Provenances {
  public:
-  explicit Provenances(const Emission& emission) : emission_(emission), code_(emission.code) {}
+  explicit Provenances(const Emission& emission);
 
   /// For use at the builder's position: the number of the base's record, with the stray bit.
   llvm::Value* record(llvm::Value* base) { return complete(get(base, true)); }
@@ -37,6 +41,9 @@ class Provenances {
   /// Whether the base was loaded so lately that its note can still be read at the builder's position, by `deferred`.
   [[nodiscard]] bool canDefer(llvm::Value* base) const;
   llvm::Value* deferred(llvm::Value* base) { return ask(base, code_.address(base), Source::Memory); }
+
+  /// Where a slot's provenance is kept, or null if the location is no slot.
+  [[nodiscard]] llvm::Value* companionOf(const llvm::Value* location) const { return companions_.lookup(location); }
 
   /// The record if it has been asked for, or null.
   [[nodiscard]] llvm::Value* knownRecord(llvm::Value* base) const { return known_[1].lookup(base); }
@@ -62,6 +69,7 @@ class Provenances {
   Code& code_;
   llvm::DenseMap<llvm::Value*, llvm::Value*> known_[2];  // strayness, records
   llvm::DenseMap<std::pair<llvm::Value*, llvm::BasicBlock*>, llvm::Value*> invariants_;
+  llvm::DenseMap<const llvm::Value*, llvm::Value*> companions_;
   llvm::SmallVector<std::function<void()>> pending_;
 };
 

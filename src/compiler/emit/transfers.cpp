@@ -112,14 +112,22 @@ class TransferEmitter {
 
   void emitStore(const Transfers::Store& store) {
     code_.SetInsertPoint(store.point);
-    // A pointer into its own holder cannot outlive its block there.
-    const bool isToItself =
-        anchorOf(store.pointer, layout_).anchor == anchorOf(store.location, layout_).anchor && code_.optimised;
+    if (Value* companion = provenances_.companionOf(store.location)) {
+      if (withBounds_) code_.CreateStore(provenances_.record(emission_.origins.of(store.pointer).base), companion);
+      return;
+    }
+    // A pointer into its own holder cannot outlive its block there, and a cursor that moves keeps its note.
+    const Anchored location = anchorOf(store.location, layout_);
+    const Origin origin = emission_.origins.of(store.pointer);
+    auto* load = dyn_cast<LoadInst>(origin.base);
+    const bool isCursor = load != nullptr && !origin.unmodified && load->getPointerOperand() == store.location &&
+                          store.offset == 0 && isNoteFresh(*load, *store.point);
+    const bool keepsNote = code_.optimised && (isCursor || anchorOf(store.pointer, layout_).anchor == location.anchor);
     const auto remember = [&](Value* provenance) {
       return code_.call(Entry::remember, {code_.address(store.pointer), provenance,
                                           code_.address(store.location, static_cast<std::int64_t>(store.offset))});
     };
-    depart({store.pointer, remember, isToItself ? std::uint8_t{0} : kMayMislead});
+    depart({store.pointer, remember, keepsNote ? std::uint8_t{0} : kMayMislead});
   }
 
   void emitArguments(CallBase& call) {

@@ -65,7 +65,8 @@ iterator_range<Use*> choicesOf(Instruction& merge) {
   return drop_begin(merge.operands(), isa<SelectInst>(merge) ? 1 : 0);
 }
 
-Origins::Origins(Function& function, Scopes& scopes) : layout_(function.getDataLayout()), scopes_(scopes) {
+Origins::Origins(Function& function, Scopes& scopes, const Slots& slots)
+    : layout_(function.getDataLayout()), scopes_(scopes), slots_(slots) {
   SmallVector<Instruction*> merges;
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
     for (Instruction& instruction : *block) {
@@ -110,6 +111,7 @@ bool Origins::update(Instruction& merge, bool mayRelax) {
 Origin Origins::of(Value* pointer) const {
   Origin origin;
   while (Value* earlier = stepBack(*pointer, origin, layout_)) pointer = earlier;
+  if (slotOf(*pointer, slots_) != nullptr) return {pointer, false, false, false};  // it holds whatever was computed
   const auto merge = merges_.find(pointer);
   const Origin rest = merge != merges_.end() ? merge->second : Origin{pointer};
   return {rest.base, origin.unmodified && rest.unmodified, origin.rises && rest.rises,
@@ -127,6 +129,7 @@ AllocaInst* Origins::endedLocal(const Use& choice) const {
 void Origins::needBothBounds(Value* base) { bothBounds_.insert(merged_.getOrInsertLeaderValue(base)); }
 
 bool Origins::needsBothBounds(Value* base) const {
+  if (!slots_.empty()) return true;
   return bothBounds_.contains(merged_.contains(base) ? merged_.getLeaderValue(base) : base);
 }
 

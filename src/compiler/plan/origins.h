@@ -6,6 +6,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include "compiler/objects.h"
+#include "compiler/plan/slots.h"
 
 namespace belay::compiler {
 
@@ -30,7 +31,7 @@ llvm::iterator_range<llvm::Use*> choicesOf(llvm::Instruction& merge);
 
 class Origins {
  public:
-  Origins(llvm::Function& function, Scopes& scopes);
+  Origins(llvm::Function& function, Scopes& scopes, const Slots& slots);
 
   [[nodiscard]] Origin of(llvm::Value* pointer) const;
 
@@ -53,6 +54,7 @@ class Origins {
 
   const llvm::DataLayout& layout_;
   Scopes& scopes_;
+  const Slots& slots_;
   llvm::DenseMap<llvm::Value*, Origin> merges_;
   llvm::EquivalenceClasses<llvm::Value*> merged_;
   llvm::DenseSet<llvm::Value*> bothBounds_;  // leaders of `merged_`

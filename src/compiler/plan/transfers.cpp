@@ -68,7 +68,7 @@ bool needsNoNote(const Value& pointer) {
 
 class Finder {
  public:
-  Finder(const DataLayout& layout, Lanes& lanes) : layout_(layout), lanes_(lanes) {}
+  Finder(const DataLayout& layout, Lanes& lanes, const Slots& slots) : layout_(layout), lanes_(lanes), slots_(slots) {}
 
   void visit(Instruction& instruction) {
     if (auto* store = dyn_cast<StoreInst>(&instruction)) {
@@ -107,7 +107,8 @@ class Finder {
 
  private:
   void addStore(Instruction& point, Value* pointer, Value& location, std::uint64_t offset) {
-    if (!needsNoNote(*pointer)) found_.stores.push_back({&point, pointer, &location, offset});
+    if (!needsNoNote(*pointer) || slots_.contains(&location))
+      found_.stores.push_back({&point, pointer, &location, offset});
   }
 
   void addCopy(const Transfers::Copy& copy, const Instruction& reader, const Value* size) {
@@ -159,14 +160,15 @@ class Finder {
 
   const DataLayout& layout_;
   Lanes& lanes_;
+  const Slots& slots_;
   Transfers found_;
   SmallVector<AtomicRMWInst*> exchanges_;
 };
 
 }  // namespace
 
-Transfers findTransfers(Function& function, Lanes& lanes) {
-  Finder finder(function.getDataLayout(), lanes);
+Transfers findTransfers(Function& function, Lanes& lanes, const Slots& slots) {
+  Finder finder(function.getDataLayout(), lanes, slots);
   for (Instruction* instruction : SmallVector<Instruction*>(make_pointer_range(instructions(function))))
     finder.visit(*instruction);
   return finder.finish();

@@ -4,6 +4,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include "compiler/plan/lanes.h"
+#include "compiler/plan/slots.h"
 
 namespace belay::compiler {
 
@@ -41,7 +42,7 @@ struct Transfers {
   std::vector<Exposure> exposures;
 };
 
-Transfers findTransfers(llvm::Function& function, Lanes& lanes);
+Transfers findTransfers(llvm::Function& function, Lanes& lanes, const Slots& slots);
 
 /// Whether an object of this type has room for a pointer, going by its members.
 bool mayHoldPointers(const llvm::Type& type);

@@ -36,8 +36,10 @@ bool isChecked(Address function) {
          at<std::uint32_t>(function)[-1] == abi::kCheckedFunctionMark;
 }
 
-[[gnu::noinline, clang::preserve_most]] void passStray(Address value, Record record, Address callee,
-                                                       std::uint32_t index) {
+[[gnu::noinline, clang::preserve_most]] void passUnusual(Address value, Provenance provenance, Address callee,
+                                                         std::uint32_t index) {
+  const Record record = Record::of(provenance);
+  if (!isStray(value, record)) return;
   registerStray(value, record);
   if ((index & abi::kVariadic) == 0 || isChecked(callee))
     putPassed(self(), {callee, value, record.provenance(), index});
@@ -60,7 +62,10 @@ bool isChecked(Address function) {
   return recordAt(value).provenance();
 }
 
-[[gnu::noinline, clang::preserve_most]] void yieldStray(Address value, Record record, Address frame, bool dying) {
+[[gnu::noinline, clang::preserve_most]] void yieldUnusual(Address value, Provenance provenance, Address frame) {
+  Record record = provenance == Provenance::ByValue ? recordAt(value) : Record::of(provenance);
+  const bool dying = Range{stackPointer(), frame}.contains(record.start()) && record.use() == ZoneUse::Granules;
+  if (!dying && !isStray(value, record)) return;
   if (dying) record = tombstoneOf(blockOf(record.provenance()).variable);
   registerStray(value, record);
   Thread& thread = self();
@@ -112,22 +117,26 @@ namespace belay::abi {
 using namespace runtime;
 
 void belay_pass(Address value, Provenance provenance, Address callee, std::uint32_t index) {
-  const Record record = Record::of(provenance);
-  if (provenance != Provenance::ByValue && isStray(value, record)) passStray(value, record, callee, index);
+  if (provenance != Provenance::ByValue && !isPlainlyHome(value, provenance)) [[clang::musttail]]
+    return passUnusual(value, provenance, callee, index);
 }
 
 Provenance belay_receive(Address value, Address callee, std::uint32_t index, std::uint32_t flags) {
-  return isContested(value) ? receiveContested(value, callee, index, flags) : recordAt(value).provenance();
+  if (isContested(value)) [[clang::musttail]]
+    return receiveContested(value, callee, index, flags);
+  return recordAt(value).provenance();
 }
 
 void belay_yield(Address value, Provenance provenance, Address frame) {
-  const Record record = provenance == Provenance::ByValue ? recordAt(value) : Record::of(provenance);
-  const bool dying = Range{stackPointer(), frame}.contains(record.start()) && record.use() == ZoneUse::Granules;
-  if (dying || isStray(value, record)) yieldStray(value, record, frame, dying);
+  const bool isHome = provenance == Provenance::ByValue || isPlainlyHome(value, provenance);
+  if (!isHome || Range{stackPointer(), frame}.contains(value)) [[clang::musttail]]
+    return yieldUnusual(value, provenance, frame);
 }
 
 Provenance belay_collect(Address value, Address frame, std::uint32_t flags) {
-  return isContested(value) ? collectContested(value, frame, flags) : recordAt(value).provenance();
+  if (isContested(value)) [[clang::musttail]]
+    return collectContested(value, frame, flags);
+  return recordAt(value).provenance();
 }
 
 void belay_passBytes(Address from, Address callee, std::uint32_t index) {

@@ -40,21 +40,28 @@ std::uint64_t lifeOf(Record head, Thread& thread) {
          (loadRelaxed(head[Lane::Identity]) & ~kIdentityFlags) == note.identity;
 }
 
+[[gnu::always_inline]] inline Note noteOfLocal(Address value, Record record, std::uint64_t life, const Thread& thread) {
+  const std::uint64_t granules =
+      std::min<std::uint64_t>((record.end() - record.start()) / kGranuleSize + 1, UINT16_MAX);
+  return {value, record.start(), life, thread.epoch,
+          static_cast<std::uint16_t>(record.end() != ~abi::kScopeEnded ? granules : 1)};
+}
+
 /// Whether the location could have been given its value anew, by code that writes no notes, for what is there now.
-bool mayBeRewritten(const Note& note, std::uint32_t flags, Address loadingFrame) {
+bool mayBeRewritten(Address value, const Note& note, std::uint32_t flags, Address loadingFrame) {
   const Thread& thread = self();
   if ((flags & abi::kPrivateHolder) != 0 || note.epoch == thread.epoch) return false;
-  const Block occupant = blockOf(recordAt(note.value).provenance());
+  const Block occupant = blockOf(recordAt(value).provenance());
   if (occupant.state == Block::State::Live) return occupant.variable == nullptr || occupant.variable->captured;
   if (occupant.state == Block::State::Ended) return false;
   // Otherwise only a plain frame can own the address, or the memory is no longer this stack.
-  return !thread.stack.contains(note.value) || (note.value > loadingFrame && note.value < thread.lastCallOut);
+  return !thread.stack.contains(value) || (value > loadingFrame && value < thread.lastCallOut);
 }
 
 [[gnu::noinline, clang::preserve_most]] Provenance recallUnusual(Address value, Address location, std::uint32_t flags) {
   const Record byValue = recordAt(value);
   const std::optional<Note> note = readNote(location);
-  if (!note || note->value != value) {
+  if (!note || !note->describes(value)) {
     const std::optional<Record> variadic = takeVariadic(value, location);
     return variadic ? strayProvenance(value, *variadic, flags) : byValue.provenance();
   }
@@ -65,7 +72,7 @@ bool mayBeRewritten(const Note& note, std::uint32_t flags, Address loadingFrame)
     if (record.start() != note->start || !isStray(value, record)) return byValue.provenance();
     return strayProvenance(value, record, flags);
   }
-  if (mayBeRewritten(*note, flags, BELAY_CALLER().fp)) {
+  if (mayBeRewritten(value, *note, flags, BELAY_CALLER().fp)) {
     dropNote(location);
     return byValue.provenance();
   }
@@ -80,7 +87,7 @@ void rememberStray(Address value, Record record, Address location) {
   } else if (record.isBlank()) {
     note.start = Note::kNoBlock;
   } else if (isLocal(record)) {
-    note.identity = lifeOf(recordAt(note.start), thread);
+    note = noteOfLocal(value, record, lifeOf(recordAt(note.start), thread), thread);
   }
   if (isTombstone(record) && (loadRelaxed(chunkOf(value).flags) & abi::kStack) != 0) {
     writeNote(location, note);  // loads of stack addresses look for a note anyway
@@ -99,7 +106,7 @@ void rememberStray(Address value, Record record, Address location) {
   } else if ((loadRelaxed(chunk.flags) & abi::kStack) != 0 && !record.isBlank() &&
              !record.admits(location, sizeof value)) {
     Thread& thread = self();
-    writeNote(location, {value, record.start(), lifeOf(recordAt(record.start()), thread), thread.epoch});
+    writeNote(location, noteOfLocal(value, record, lifeOf(recordAt(record.start()), thread), thread));
   } else {
     dropNote(location);
   }
@@ -149,12 +156,13 @@ Provenance belay_recall(Address value, Address location, std::uint32_t flags) {
   if ((loadRelaxed(chunk.flags) & kContested) == 0) [[likely]] {
     if (loadRelaxed(noteMark(location)) == 0) return record.provenance();
     const Note& note = uncheckedNote(location);
-    if (note.value != value) return record.provenance();
+
     const Address start = record.start();
     if (note.start == start && (value ^ start) < kWindowSize && record.end() != ~kScopeEnded &&
         loadRelaxed(firstGranule(record, value, start)[Lane::Identity]) == note.identity) [[likely]] {
       return record.provenance();
     }
+    if (!note.describes(value)) return record.provenance();
   }
   [[clang::musttail]] return recallUnusual(value, location, flags);
 }
@@ -174,7 +182,7 @@ void belay_remember(Address value, Provenance provenance, Address location) {
     if (thread != nullptr && (value ^ start) < kWindowSize && thread->stack.contains(start) && holdsNotes(location))
         [[likely]] {
       writePreparedNote(location,
-                        {value, start, ownLifeOf(firstGranule(record, value, start), *thread), thread->epoch});
+                        noteOfLocal(value, record, ownLifeOf(firstGranule(record, value, start), *thread), *thread));
       return;
     }
   }

@@ -17,6 +17,12 @@ inline bool isInSuccessor(Record record, Address address, std::uint64_t size) {
   return holder.start() == record[Lane::Successor] && holder.admits(address, size);
 }
 
+/// The quick answer for most pointers: the value is inside the bounds of a real record, or at their end.
+[[gnu::always_inline]] inline bool isPlainlyHome(Address value, Provenance provenance) {
+  const Record record(static_cast<std::uint64_t>(provenance));  // addressing drops the stray bit
+  return record.start() - 1 < value && value <= record.end();
+}
+
 /// Whether the value, taken alone, would mislead a check about a pointer that belongs to `record`.
 [[gnu::always_inline]] inline bool isStray(Address value, Record record) {
   const Record byValue = recordAt(value);

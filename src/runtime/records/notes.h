@@ -1,6 +1,6 @@
 // Notes: what is known about a pointer in memory beyond its value, kept by its location.
 //
-// A note counts only while the location still holds the value that it was written for. Everything here is
+// A note counts only while the location still holds a value that it describes. Everything here is
 // thread-safe and signal-safe; a note that two threads write at once is ignored.
 #pragma once
 
@@ -14,10 +14,16 @@ struct Note {
   static constexpr Address kNoBlock = 1;
 
   Address value;
-  Address start;           ///< Of the pointer's block; 0 for a dead local, `kNoBlock` for memory that is in none.
-  std::uint64_t identity;  ///< For a local, which life of which variable; else 0.
-  std::uint32_t epoch;     ///< For a local, the writing thread's `epoch`.
-  std::uint32_t checksum = 0;
+  Address start;               ///< Of the pointer's block; 0 for a dead local, `kNoBlock` for memory that is in none.
+  std::uint64_t identity;      ///< For a local, which life of which variable; else 0.
+  std::uint32_t epoch;         ///< For a local, the writing thread's `epoch`.
+  std::uint16_t granules = 0;  ///< For a local, how many it has, as far as that fits.
+  std::uint16_t checksum = 0;
+
+  /// A pointer to a local keeps its note as it moves about inside it.
+  [[nodiscard]] bool describes(Address pointer) const {
+    return pointer == value || pointer - start < granules * kGranuleSize;
+  }
 };
 
 /// The notes of one chunk. Only the pages in use take memory.
@@ -47,8 +53,8 @@ inline void dropNote(Address location) {
 
 inline std::uint8_t markFor(Address location) { return location % 8 + 1; }
 
-inline std::uint32_t checksumOf(const Note& note) {
-  return static_cast<std::uint32_t>(note.value * 3 + note.start * 5 + note.identity + (note.identity >> 32));
+inline std::uint16_t checksumOf(const Note& note) {
+  return (note.value + (note.start << 1) + note.identity) * 0x9e37'79b9'7f4a'7c15 >> 48;
 }
 
 inline bool holdsNotes(Address location) { return (loadRelaxed(chunkOf(location).runtimeFlags) & kHoldsNotes) != 0; }
@@ -57,7 +63,7 @@ inline bool holdsNotes(Address location) { return (loadRelaxed(chunkOf(location)
 void prepareNotes(Address location);
 
 [[gnu::always_inline]] inline void writePreparedNote(Address location, const Note& note) {
-  uncheckedNote(location) = {note.value, note.start, note.identity, note.epoch, checksumOf(note)};
+  uncheckedNote(location) = {note.value, note.start, note.identity, note.epoch, note.granules, checksumOf(note)};
   __atomic_store_n(&noteMark(location), markFor(location), __ATOMIC_RELEASE);
 }
 
