@@ -39,7 +39,8 @@ struct Site {
 enum AccessFlag : std::uint8_t {
   kWrite = 1,
   kMoreFollow = 2,  ///< One check stands for several accesses, and the next `Access` is another of them.
-  kByDelete = 4,    ///< `delete` reads the object's class or the array's length.
+  kMayFault =
+      4,  ///< The address is a fixed number, or a constant is written; and the access may have been optimised away.
 };
 inline constexpr unsigned kArgumentShift = 4;  ///< The flags from this bit up hold a library call's argument index.
 

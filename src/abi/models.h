@@ -14,6 +14,9 @@ enum class Action : std::uint8_t {
   Write,  ///< `count` units at `buffer`.
   Move,   ///< `count` units from `other` to `buffer`.
   Copy,   ///< The same, and they must not overlap.
+  // The start of a `delete` expression that will run destructors.
+  Destroy,
+  DestroyArray,  ///< It reads the array's length, in front of `buffer`.
   // Reads that end where the data says, or after `count` units if there is a count.
   ReadString,        ///< `buffer` to its terminator.
   ReadStringOrNull,  ///< The same, and null is allowed.
@@ -43,8 +46,9 @@ struct Effect {
   std::int8_t value = kNone;
 
   [[nodiscard]] constexpr bool statesItsRange() const { return action <= Action::Copy; }
+  [[nodiscard]] constexpr bool destroys() const { return action == Action::Destroy || action == Action::DestroyArray; }
   [[nodiscard]] constexpr bool endsAtTerminators() const {
-    return !statesItsRange() && !writes() && action != Action::Find;
+    return action >= Action::ReadString && !writes() && action != Action::Find;
   }
   [[nodiscard]] constexpr bool writes() const {
     return (action >= Action::Write && action <= Action::Copy) || action >= Action::CopyString;
@@ -137,6 +141,9 @@ inline constexpr auto kModels = std::to_array<Model>({
     {"strtok_r", kNarrow, kTokenise},
     {"strsep", kNarrow, {{{ReadString, 1}}}},
     {"strxfrm", kNarrow, kTransform},
+
+    {"delete", kNarrow, {{{Destroy, 0}}}},
+    {"delete[]", kNarrow, {{{DestroyArray, 0}}}},
 
     {"wmemcpy", kWide, kCopy},
     {"wmempcpy", kWide, kCopy},

@@ -1,7 +1,7 @@
 # The plugin takes Clang's and LLVM's symbols from the compiler that loads it.
 add_library(belay_passes OBJECT
   callees.cpp markers.cpp objects.cpp pipeline.cpp
-  mark/accesses.cpp mark/library_calls.cpp mark/mark.cpp mark/subscripts.cpp mark/variables.cpp
+  mark/accesses.cpp mark/deletes.cpp mark/library_calls.cpp mark/mark.cpp mark/subscripts.cpp mark/variables.cpp
   optimize/hoist.cpp optimize/prune.cpp
   plan/checks.cpp plan/escapes.cpp plan/lanes.cpp plan/origins.cpp plan/slots.cpp plan/transfers.cpp
   emit/checks.cpp emit/code.cpp emit/descriptors.cpp emit/emit.cpp emit/frame.cpp emit/function.cpp emit/globals.cpp emit/provenance.cpp

@@ -38,7 +38,7 @@ const abi::Model* modelOf(const CallBase& call) {
   // A program's own function of the same name is checked as any other, but a header's inline wrapper is the library.
   if (!callee->isDeclarationForLinker() && !callee->getName().ends_with(".inline")) return nullptr;
   const abi::Model* model = abi::modelNamed(callee->getName());
-  if (model == nullptr) return nullptr;
+  if (model == nullptr || model->effects[0].destroys()) return nullptr;
   const auto has = [&call](int index, bool pointer) {
     if (index == abi::Effect::kNone) return true;
     if (static_cast<unsigned>(index) >= call.arg_size()) return false;
@@ -60,6 +60,18 @@ bool onlyBorrows(const CallBase& call, unsigned argument) {
   const Function* callee = call.getCalledFunction();
   if (callee == nullptr || !callee->hasFnAttribute(kLibraryAttribute)) return false;
   return argument >= callee->arg_size() || call.doesNotCapture(argument);
+}
+
+bool mayReceivePointer(const CallBase& call, unsigned argument) {
+  const Function* callee = call.getCalledFunction();
+  if (callee == nullptr || !callee->isDeclaration()) return false;
+  const StringRef name = callee->getName();
+  if (name.contains("strtok") || name.contains("wcstok")) return argument == 2;
+  if (name.contains("strto") || name.contains("wcsto") || name.contains("recv")) return argument == 1;
+  if (name.contains("scanf")) return argument >= callee->arg_size();
+  if (name.contains("fread") || name.contains("strsep") || name.contains("getline") || name.contains("getdelim"))
+    return argument == 0;
+  return argument == 1 && is_contained({"read", "pread", "pread64", "__read_chk"}, name);
 }
 
 bool isRealCall(const Instruction& instruction) {

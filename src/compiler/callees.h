@@ -21,6 +21,9 @@ bool mayRelease(const llvm::Instruction& instruction);
 /// none, and passes none to a callback.
 bool onlyBorrows(const llvm::CallBase& call, unsigned argument);
 
+/// Whether the callee is a library function that may write a pointer through this argument.
+bool mayReceivePointer(const llvm::CallBase& call, unsigned argument);
+
 /// Marks the declarations of the functions that LLVM knows to be the C library's, for `onlyBorrows`.
 inline constexpr llvm::StringRef kLibraryAttribute = "belay-library";
 

@@ -1,5 +1,6 @@
 #include "compiler/markers.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
@@ -53,6 +54,14 @@ Marker Marker::create(IRBuilderBase& builder, MarkerKind kind, Compilation& comp
 void Marker::erase() const {
   if (!call_->use_empty()) call_->replaceAllUsesWith(ConstantInt::getTrue(call_->getContext()));
   call_->eraseFromParent();
+}
+
+bool isBoundToFault(const Marker& access, const Compilation& compilation) {
+  const Value* base = getUnderlyingObject(access.pointer());
+  const auto* global = dyn_cast<GlobalVariable>(base);
+  if (global == nullptr) return isa<ConstantExpr>(base) && Operator::getOpcode(base) == Instruction::IntToPtr;
+  // The optimiser makes a variable constant only if nothing writes it, and a marker counts as a write.
+  return global->isConstant() && access.writes(compilation);
 }
 
 SmallVector<Marker> markersIn(Function& function) {

@@ -48,12 +48,20 @@ class Marker {
     return constant != nullptr ? std::optional(constant->getZExtValue()) : std::nullopt;
   }
 
+  [[nodiscard]] bool writes(const Compilation& compilation) const {
+    return (site(compilation).flags & abi::kWrite) != 0;
+  }
+
   /// Removes it as a check that passes.
   void erase() const;
 
  private:
   llvm::CallInst* call_;
 };
+
+/// Whether the access writes a constant or uses a fixed address. The processor would catch it, had the optimiser
+/// not deleted it.
+bool isBoundToFault(const Marker& access, const Compilation& compilation);
 
 llvm::SmallVector<Marker> markersIn(llvm::Function& function);
 

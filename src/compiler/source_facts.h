@@ -47,7 +47,7 @@ struct AccessFact {
   Excerpt expression;
   std::uint64_t size = 0;
   bool write = false;
-  bool byDelete = false;
+
   std::uint32_t node = 0;  ///< Tells apart equal expressions in one macro.
   std::optional<SubscriptFact>
       outOfRange;  ///< A constant subscript in it, which Clang may fold into a global's address.

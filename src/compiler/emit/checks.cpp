@@ -45,6 +45,9 @@ class CheckEmitter {
     Value* record = size ? nullptr : provenances_.record(origin.base);
     Value* anchor = code_.address(group.anchor);
 
+    const bool mayFault = any_of(group.members, [&](const Group::Member& member) {
+      return isBoundToFault(member.marker, emission_.compilation);
+    });
     const auto exactly = [&] {
       SmallVector<Descriptors::AccessEntry, 4> entries;
       for (const auto& [marker, extent] : group.members)
@@ -63,10 +66,13 @@ class CheckEmitter {
     const auto slow = [&] { return outcome(exactly(), true); };
     const auto unchanged = [&] { return outcome(anchor, false); };
     const Code::Lazy fast = diverted.empty() && !group.leads ? Code::Lazy() : Code::Lazy(unchanged);
+
     const auto [low, high] = group.tested;
     const bool mayUnderrun = low < group.lowestSafe;
     Value* result = nullptr;
-    if (size) {
+    if (mayFault) {
+      result = slow();
+    } else if (size) {
       result = code_.ifAny({[&] { return isOutsideVariable(group, origin.base, *size); }}, slow, fast);
     } else if (group.leader) {
       result = code_.ifAny({[&] { return code_.CreateIsNotNull(failures_.lookup(&plan_.groups[*group.leader])); }},
@@ -76,9 +82,9 @@ class CheckEmitter {
     } else if (const Loop* loop = mayUnderrun ? steadyLoop(record) : nullptr) {
       result = code_.ifAny({[&] { return isOutsideHoisted(group, record, *loop); }}, slow, fast);
     } else {
-      result = code_.shortcut({[&] { return mayUnderrun ? code_.isBelowStart(anchor, low, record) : nullptr; },
-                               [&] { return code_.isPastEnd(anchor, high, record); }},
-                              slow, fast);
+      result = code_.ifAny({[&] { return mayUnderrun ? code_.isBelowStart(anchor, low, record) : nullptr; },
+                            [&] { return code_.isPastEnd(anchor, high, record); }},
+                           slow, fast);
     }
     if (group.leads) {
       failures_[&group] = code_.CreateExtractValue(result, 1);
@@ -102,8 +108,6 @@ class CheckEmitter {
   Diversions takeDiversions() { return std::move(diversions_); }
 
  private:
-  [[nodiscard]] std::uint8_t flagsOf(const Marker& marker) const { return marker.site(emission_.compilation).flags; }
-
   Value* isOutsideVariable(const Group& group, Value* variable, std::uint64_t size) {
     const std::uint64_t length = group.tested.high - group.tested.low;
     if (length > size) return code_.getTrue();
@@ -152,17 +156,11 @@ class CheckEmitter {
     return code_.CreateICmpUGE(code_.address(code_.CreateAdd(varying, bias), group.tested.low), limit);
   }
 
-  /// A faulty write at a variable offset can land anywhere, so it goes to a sink. At a constant offset from a pointer
-  /// of unknown block it lands nearby, and is not worth the register.
+  /// A faulty write could land on anything, so it goes to a sink.
   void findDivertible(const Group& group) {
-    const auto has = [&](std::uint8_t flag) {
-      return any_of(group.members, [&](const Group::Member& member) { return (flagsOf(member.marker) & flag) != 0; });
-    };
-    const Origin origin = emission_.origins.of(group.anchor);
-    const bool isRisky =
-        !origin.unmodified || knownSize(*origin.base, layout_) || !code_.optimised || group.extent.high > kNearby;
-    const bool readsLength = has(abi::kByDelete) && (group.extent.low < 0 || !origin.rises);
-    if (!readsLength && !(has(abi::kWrite) && isRisky)) return;
+    if (none_of(group.members,
+                [&](const Group::Member& member) { return member.marker.writes(emission_.compilation); }))
+      return;
     CallInst& first = group.members.front().marker.call();
     const CallInst& last = group.members.back().marker.call();
     unsigned beyondLast = 0;
@@ -170,7 +168,7 @@ class CheckEmitter {
          next = next->getNextNode()) {
       if (next->comesBefore(&last)) beyondLast = 0;
       ++beyondLast;
-      Use* operand = readsLength && isa<LoadInst>(next) ? &next->getOperandUse(0) : destinationOf(*next);
+      Use* operand = destinationOf(*next);
       if (operand == nullptr) continue;
       const Anchored target = operand->get() == group.anchor ? Anchored{group.anchor, 0} : anchorOf(*operand, layout_);
       const auto* fill = dyn_cast<MemIntrinsic>(next);
@@ -275,12 +273,23 @@ class CheckEmitter {
         if (base == nullptr) {
           arguments.push_back(code_.getInt64(0));
         } else {
-          arguments.push_back(isInline || provenances_.fixedSize(base) ? provenanceForReport(pointer)
-                                                                       : provenances_.record(base));
+          arguments.push_back(isInline || effect.destroys() || provenances_.fixedSize(base)
+                                  ? provenanceForReport(pointer)
+                                  : provenances_.record(base));
         }
       }
       return code_.CreateIsNotNull(code_.call(Entry::libraryCall, arguments));
     };
+    if (effect.destroys()) {
+      Value* object = code_.address(marker.pointer());
+      Value* record = provenances_.record(emission_.origins.of(marker.pointer()).base);
+      const auto lacksLength = [&] {
+        return effect.action == abi::Action::DestroyArray ? code_.isBelowStart(object, -8, record) : nullptr;
+      };
+      const auto isDead = [&] { return code_.isPastEnd(object, 0, record); };
+      marker.call().replaceAllUsesWith(code_.ifAny({lacksLength, isDead}, exactly, [&] { return code_.getTrue(); }));
+      return;
+    }
     if (!isInline) {
       marker.call().replaceAllUsesWith(exactly());
       return;
@@ -304,7 +313,6 @@ class CheckEmitter {
   }
 
   static constexpr unsigned kReach = 24;  // how many instructions after a marker its access is looked for
-  static constexpr std::int64_t kNearby = 4096;
 
   const Emission& emission_;
   const CheckPlan& plan_;

@@ -83,6 +83,7 @@ Value* Code::address(Value* pointer, std::int64_t offset) {
 Value* Code::frameAddress() { return address(CreateIntrinsic(Intrinsic::frameaddress, getPtrTy(), getInt32(0))); }
 
 Value* Code::computeInPlace(StringRef instructions, Value* value) {
+  if (!optimised) return value;  // assembly would slow the quick code generator
   auto* type = FunctionType::get(value->getType(), {value->getType()}, false);
   CallInst* call = CreateCall(InlineAsm::get(type, instructions, "=r,0,~{flags}", false), value);
   call->setDoesNotAccessMemory();
@@ -99,6 +100,7 @@ Value* Code::wordAt(Address table, Value* index) {
 Value* Code::chunkEntry(Value* address) {
   // One shift and one 32-bit mask, which the code generator would merge with the scaling into a 64-bit one.
   static_assert(kChunkShift == 16 && kChunkCount == 1ULL << 31 && sizeof(Chunk) == 16);
+
   return computeInPlace("shr $$15, $0\nand $$-2, ${0:k}", address);
 }
 
@@ -143,11 +145,15 @@ Value* Code::carryOf(StringRef instructions, Value* address, std::int64_t offset
 }
 
 Value* Code::isBelowStart(Value* address, std::int64_t offset, Value* record) {
-  if (offset == 0) return CreateICmpULT(address, CreateLoad(getInt64Ty(), recordWord(record, Lane::Start)));
+  if (offset == 0 || !optimised)
+    return CreateICmpULT(this->address(address, offset), CreateLoad(getInt64Ty(), recordWord(record, Lane::Start)));
   return carryOf("lea ${3:c}($2), $1\ncmp ${5:c}(,$4,8), $1", address, offset, record, Lane::Start);
 }
 
 Value* Code::isPastEnd(Value* address, std::int64_t offset, Value* record) {
+  if (!optimised)
+    return CreateICmpUGT(this->address(address, offset),
+                         CreateNot(CreateLoad(getInt64Ty(), recordWord(record, Lane::NotEnd))));
   return carryOf("lea ${3:c}($2), $1\nadd ${5:c}(,$4,8), $1", address, offset, record, Lane::NotEnd);
 }
 

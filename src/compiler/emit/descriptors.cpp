@@ -164,6 +164,7 @@ Constant* Descriptors::accesses(ArrayRef<AccessEntry> entries) {
     write(access, ready, entry.marker.site(compilation_));
     access.offset = static_cast<std::int32_t>(entry.offset);
     access.size = entry.size;
+    if (isBoundToFault(entry.marker, compilation_)) access.flags |= abi::kMayFault;
     if (&entry != &entries.back()) access.flags |= abi::kMoreFollow;
   }
   return addressOf(first);

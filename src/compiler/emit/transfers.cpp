@@ -210,7 +210,8 @@ class TransferEmitter {
   static bool isHandedOver(const CallBase& call, const Use& argument) {
     if (!isPlainPointer(*argument->getType()) || isa<ConstantPointerNull, UndefValue, Function>(argument)) return false;
     const auto* global = dyn_cast<GlobalVariable>(argument->stripInBoundsOffsets());
-    return (global == nullptr || !global->isConstant()) && !onlyBorrows(call, argument.getOperandNo());
+    return (global == nullptr || !global->isConstant()) &&
+           (!onlyBorrows(call, argument.getOperandNo()) || mayReceivePointer(call, argument.getOperandNo()));
   }
 
   /// Tells the runtime of a call to plain code, which lacks the mark before its entry.

@@ -29,6 +29,11 @@ bool mayRunOn(const Expr& lvalue) {
     return isLast(*field) && (member->isArrow() || mayRunOn(*member->getBase()));
   }
   if (const Expr* array = enclosingObject(lvalue)) return roleOf(*array) == ArrayRole::Open;
+  // An element that is reached by counting has no room after it.
+  const auto* subscript = dyn_cast<ArraySubscriptExpr>(bare(lvalue));
+  const auto* index =
+      subscript != nullptr ? dyn_cast<IntegerLiteral>(subscript->getIdx()->IgnoreParenImpCasts()) : nullptr;
+  if (subscript != nullptr) return index != nullptr && index->getValue().isZero();
   return !isVariable(lvalue);
 }
 
@@ -56,6 +61,11 @@ ArrayRole roleOf(const Expr& array) {
   const bool isEmpty = array.getType()->isIncompleteArrayType() || (type != nullptr && type->isZeroSize());
   if (isEmpty) return ArrayRole::Open;
   if (isa<ArraySubscriptExpr>(expression)) return ArrayRole::Bounded;
+  const auto* row = dyn_cast<UnaryOperator>(expression);
+  if (row != nullptr && row->getOpcode() == UO_Deref &&
+      !isa<ExplicitCastExpr>(row->getSubExpr()->IgnoreParenImpCasts())) {
+    return type != nullptr && type->getZExtSize() > 1 ? ArrayRole::Bounded : ArrayRole::Open;
+  }
   const auto* member = dyn_cast<MemberExpr>(expression);
   const auto* field = member != nullptr ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
   if (field == nullptr || type == nullptr) return ArrayRole::Open;

@@ -82,7 +82,7 @@ class Collector : public DynamicRecursiveASTVisitor {
       return true;
     }
     addFunction(*function);
-    const llvm::SaveAndRestore system(inSystemHeader_, text_.isSystem(function->getLocation()));
+    const llvm::SaveAndRestore outer(hasNoText_, text_.isSystem(function->getLocation()) || function->isDefaulted());
     scopeEnds_.push_back(function->getEndLoc());
     DynamicRecursiveASTVisitor::TraverseDecl(declaration);
     scopeEnds_.pop_back();
@@ -91,7 +91,7 @@ class Collector : public DynamicRecursiveASTVisitor {
 
   bool VisitVarDecl(VarDecl* variable) override {
     if (variable->isTemplated() || variable->getIdentifier() == nullptr) return true;
-    if (variable->hasLocalStorage() ? !inSystemHeader_ && !scopeEnds_.empty()
+    if (variable->hasLocalStorage() ? !hasNoText_ && !scopeEnds_.empty()
                                     : variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly) {
       addVariable(*variable);
     }
@@ -124,8 +124,9 @@ class Collector : public DynamicRecursiveASTVisitor {
       if (const auto fact = subscriptFact(*subscript)) text_.add(subscript->getExprLoc(), &Facts::subscripts, *fact);
     }
     if (const auto* call = dyn_cast<CallExpr>(expression)) addCall(*call);
-    if (const auto* release = dyn_cast<CXXDeleteExpr>(expression)) addDelete(*release);
-    if (inSystemHeader_) return true;
+    if (hasNoText_) return true;
+    if (const auto* release = dyn_cast<CXXDeleteExpr>(expression))
+      addPlainCall(*release, excerpt(*release->getArgument()));
     const auto [read, written] = operandsOf(*expression);
     if (read != nullptr) addAccess(*expression, *read, false);
     if (written != nullptr) addAccess(*expression, *written, true);
@@ -145,7 +146,8 @@ class Collector : public DynamicRecursiveASTVisitor {
   static const abi::Model* modelOf(const CallExpr& call) {
     const FunctionDecl* callee = call.getDirectCallee();
     if (callee == nullptr || callee->getIdentifier() == nullptr || isa<CXXMethodDecl>(callee)) return nullptr;
-    return abi::modelNamed(callee->getName());
+    const abi::Model* model = abi::modelNamed(callee->getName());
+    return model != nullptr && !model->effects[0].destroys() ? model : nullptr;
   }
 
   /// The array that a library call's argument names directly.
@@ -163,7 +165,8 @@ class Collector : public DynamicRecursiveASTVisitor {
   }
 
   [[nodiscard]] Excerpt excerpt(const Expr& expression) const {
-    return inSystemHeader_ ? Excerpt{} : text_.excerpt(expression.IgnoreParenImpCasts()->getSourceRange());
+    const Excerpt found = hasNoText_ ? Excerpt{} : text_.excerpt(expression.IgnoreParenImpCasts()->getSourceRange());
+    return found.text != ":" ? found : Excerpt{};  // where Clang puts the workings of a range-based `for`
   }
 
   /// Gives the use to every subscript on the way from the lvalue to the object that it is part of.
@@ -225,17 +228,11 @@ class Collector : public DynamicRecursiveASTVisitor {
               CallFact{.expression = excerpt(call), .callee = callee, .subject = subject});
   }
 
-  void addDelete(const CXXDeleteExpr& release) {
-    text_.add(release.getExprLoc(), &Facts::accesses,
-              AccessFact{.expression = excerpt(*release.getArgument()), .size = 8, .byDelete = true});
-    if (!inSystemHeader_) addPlainCall(release, excerpt(*release.getArgument()));
-  }
-
   void addCall(const CallExpr& call) {
     const abi::Model* model = modelOf(call);
     if (model == nullptr) {
       const bool takesPointer = call.getNumArgs() != 0 && call.getArg(0)->getType()->isPointerType();
-      if (!inSystemHeader_)
+      if (!hasNoText_)
         addPlainCall(call, takesPointer ? excerpt(*call.getArg(0)) : Excerpt{},
                      call.getDirectCallee() == nullptr ? excerpt(*call.getCallee()) : Excerpt{});
       return;
@@ -294,7 +291,7 @@ class Collector : public DynamicRecursiveASTVisitor {
   std::optional<ASTNameGenerator> symbols_;
   llvm::DenseMap<const ArraySubscriptExpr*, Use> uses_;
   llvm::SmallVector<SourceLocation> scopeEnds_;
-  bool inSystemHeader_ = false;
+  bool hasNoText_ = false;  // the user did not write this function
 };
 
 }  // namespace

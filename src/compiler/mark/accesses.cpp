@@ -44,6 +44,21 @@ bool isUnevaluated(const Instruction& instruction) {
   return false;
 }
 
+/// Whether the argument is an object that the prebuilt part of the C++ library is about to use: `this`, a reference,
+/// or the tree node of an iterator.
+bool isUsedByCxxLibrary(const CallBase& call, unsigned index) {
+  const Function* callee = call.getCalledFunction();
+  if (callee == nullptr || !callee->isDeclaration() || !call.getArgOperand(index)->getType()->isPointerTy())
+    return false;
+  const StringRef name = callee->getName();
+  if (name.starts_with("_ZSt18_Rb_tree_")) return true;
+  const bool isString =
+      name.starts_with("_ZNSt7__cxx1112basic_string") || name.starts_with("_ZNKSt7__cxx1112basic_string");
+  // An empty allocator or tag may lie at the very end of its block.
+  return isString &&
+         std::max(call.getParamDereferenceableBytes(index), call.getParamDereferenceableOrNullBytes(index)) > 1;
+}
+
 class AccessMarker {
  public:
   AccessMarker(Function& function, Compilation& compilation)
@@ -135,6 +150,8 @@ class AccessMarker {
       for (unsigned index = 0; index < call->arg_size(); ++index) {
         if (call->isByValArgument(index))
           add(instruction, call->getArgOperand(index), sizeOf(call->getParamByValType(index)), false);
+        if (isUsedByCxxLibrary(*call, index))
+          add(instruction, call->getArgOperand(index), sizeOf(Type::getInt8Ty(call->getContext())), false);
       }
     }
   }
@@ -185,11 +202,7 @@ class AccessMarker {
     IRBuilder<> builder(access.instruction);
     MarkedSite site{.flags = static_cast<std::uint8_t>(access.write ? abi::kWrite : 0)};
     measureObject(access.pointer, site);
-    if (const AccessFact* fact = factFor(access)) {
-      site.expression = fact->expression;
-      const bool alone = compilation_.facts.at(access.instruction->getDebugLoc()).accesses.size() == 1;
-      if (fact->byDelete && alone) site.flags |= abi::kByDelete;
-    }
+    if (const AccessFact* fact = factFor(access)) site.expression = fact->expression;
     if (const SubscriptFact* subscript = foldedSubscript(access)) {
       markSubscript(builder, *subscript, access.pointer, builder.getInt64(subscript->constantIndex.value_or(0)),
                     builder.getInt64(subscript->count), compilation_);

@@ -1,5 +1,6 @@
 #include "compiler/mark/mark.h"
 
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
@@ -26,8 +27,7 @@ void keepHeapCall(CallBase& call, HeapCall kind) {
   call.removeFnAttr(Attribute::Builtin);
   call.addFnAttr(Attribute::NoBuiltin);
   call.addFnAttr(Attribute::NoMerge);
-  if (auto* plain = dyn_cast<CallInst>(&call); plain != nullptr && !plain->isMustTailCall())
-    plain->setTailCallKind(CallInst::TCK_NoTail);
+  keepCaller(call);
   Function& callee = *call.getCalledFunction();
   if (!callee.isDeclaration()) return;
   // Without this the library's attributes come back, and with them the removal.
@@ -41,7 +41,31 @@ void keepHeapCall(CallBase& call, HeapCall kind) {
   }
 }
 
+void restrainOptimiser(Function& function, const TargetLibraryInfo& library) {
+  function.addFnAttr(kKeepScopes);
+  for (Instruction& instruction : instructions(function)) {
+    // A faulty program breaks the promise, and the optimiser would reason from it.
+    if (auto* step = dyn_cast<GetElementPtrInst>(&instruction))
+      step->setNoWrapFlags(step->getNoWrapFlags().withoutInBounds());
+    auto* call = dyn_cast<CallBase>(&instruction);
+    if (call == nullptr) continue;
+    if (const HeapCall kind = heapCallOf(*call); kind != HeapCall::None) keepHeapCall(*call, kind);
+    LibFunc which{};
+    const bool usesMemory =
+        any_of(call->args(), [](const Value* argument) { return argument->getType()->isPointerTy(); });
+    // The models' markers stand in the caller, and the optimiser simplifies only calls that may be jumps.
+    if (usesMemory && modelOf(*call) == nullptr && library.getLibFunc(*call, which) &&
+        !library.getName(which).contains("printf"))
+      keepCaller(*call);
+  }
+}
+
 }  // namespace
+
+void keepCaller(CallBase& call) {
+  if (auto* plain = dyn_cast<CallInst>(&call); plain != nullptr && !plain->isMustTailCall())
+    plain->setTailCallKind(CallInst::TCK_NoTail);
+}
 
 bool isUntouchable(const Function& function) {
   // A resolver runs before the runtime has started.
@@ -50,18 +74,12 @@ bool isUntouchable(const Function& function) {
 }
 
 PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyses*/) {
+  const TargetLibraryInfoImpl known(module.getTargetTriple());
+  const TargetLibraryInfo library(known);
   for (Function& function : module) {
     if (isUntouchable(function)) continue;
     markVariables(function, compilation_);
-    function.addFnAttr(kKeepScopes);
-    for (Instruction& instruction : instructions(function)) {
-      // A faulty program breaks the promise, and the optimiser would reason from it.
-      if (auto* step = dyn_cast<GetElementPtrInst>(&instruction))
-        step->setNoWrapFlags(step->getNoWrapFlags().withoutInBounds());
-      auto* call = dyn_cast<CallBase>(&instruction);
-      if (const HeapCall kind = call != nullptr ? heapCallOf(*call) : HeapCall::None; kind != HeapCall::None)
-        keepHeapCall(*call, kind);
-    }
+    restrainOptimiser(function, library);
     if (function.hasFnAttribute(Attribute::AlwaysInline))
       compilation_.alwaysInlineFunctions.insert(function.getSubprogram());
     if (isExempt(function, compilation_.facts)) {
@@ -69,6 +87,7 @@ PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyse
     } else if (!function.getName().ends_with(".inline") || abi::modelNamed(function.getName()) == nullptr) {
       markSubscripts(function, compilation_);
       markAccesses(function, compilation_);
+      markDeletes(function, compilation_);
     }
   }
   return PreservedAnalyses::none();

@@ -24,6 +24,7 @@ class MarkPass : public llvm::PassInfoMixin<MarkPass> {
 };
 
 void markAccesses(llvm::Function& function, Compilation& compilation);
+void markDeletes(llvm::Function& function, Compilation& compilation);
 void markSubscripts(llvm::Function& function, Compilation& compilation);
 void markLibraryCall(llvm::CallBase& call, const abi::Model& model, Compilation& compilation);
 void markVariables(llvm::Function& function, Compilation& compilation);
@@ -35,6 +36,9 @@ void markSubscript(llvm::IRBuilderBase& builder, const SubscriptFact& fact, llvm
 /// This makes the function work on copies of those that are `wanted`.
 void copyParameters(llvm::Function& function, Compilation& compilation,
                     llvm::function_ref<bool(const llvm::Argument&)> wanted);
+
+/// Keeps the call from becoming a jump, so that a finding inside it can be placed on its line.
+void keepCaller(llvm::CallBase& call);
 
 /// A function that must get no instrumentation at all.
 bool isUntouchable(const llvm::Function& function);

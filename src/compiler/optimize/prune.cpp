@@ -72,10 +72,11 @@ class Pruner {
 
   bool accessPasses(const Marker& marker) {
     const std::optional<std::uint64_t> size = marker.constantSize();
-    if (size && (*size == 0 || isSafe(marker.pointer(), *size, marker.call()))) return true;
+    if (size == 0 || (size && isSafe(marker.pointer(), *size, marker.call()) && !isBoundToFault(marker, compilation_)))
+      return true;
     // A write needs its own marker, which is what lets a faulty one be diverted.
     const auto [entry, isNew] = checked_.try_emplace({marker.pointer(), marker.size()}, false);
-    const bool write = (marker.site(compilation_).flags & abi::kWrite) != 0;
+    const bool write = marker.writes(compilation_);
     const bool repeats = !isNew && (entry->second || !write) && sameLine(marker, lines_[entry->first]);
     entry->second |= write;
     lines_[entry->first] = marker.call().getDebugLoc();

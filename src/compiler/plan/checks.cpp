@@ -119,7 +119,9 @@ void CheckPlan::planAccess(Marker marker, std::int64_t size, Epoch epoch) {
 void CheckPlan::findLeader(std::size_t index) {
   Group& group = groups[index];
   group.tested = group.likely = group.extent;
-  if (!optimise_ || group.coverage != Coverage::None || knownSize(*origins_.of(group.anchor).base, layout_)) return;
+  if (!optimise_ || group.coverage != Coverage::None || knownSize(*origins_.of(group.anchor).base, layout_) ||
+      isa<Constant>(group.anchor))
+    return;
   SmallVector<std::size_t, 2>& candidates = candidates_[{group.anchor, groupEpochs_[index]}];
   for (const std::size_t candidate : ArrayRef(candidates).take_back(kLookBack)) {
     Group& leader = groups[candidate];

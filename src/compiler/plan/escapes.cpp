@@ -21,7 +21,7 @@ enum class Fate : std::uint8_t { Stays, Derived, Escapes };
 Fate fateInCall(const CallBase& call, const Use& use) {
   if (isMarker(call) || isa<LifetimeIntrinsic, MemIntrinsic>(call) || call.isDroppable()) return Fate::Stays;
   if (call.getIntrinsicID() == Intrinsic::threadlocal_address) return Fate::Derived;
-  if (!call.isArgOperand(&use)) return Fate::Escapes;
+  if (!call.isArgOperand(&use) || mayReceivePointer(call, use.getOperandNo())) return Fate::Escapes;
   if (isa<IntrinsicInst>(call))
     return call.getType()->isPtrOrPtrVectorTy() || isa<VACopyInst, VAStartInst>(call) ? Fate::Escapes : Fate::Stays;
   return call.isByValArgument(use.getOperandNo()) || onlyBorrows(call, use.getOperandNo()) ? Fate::Stays

@@ -147,7 +147,7 @@ class Finder {
 
   void visitCall(CallBase& call) {
     const abi::Model* model = modelOf(call);
-    if (model == nullptr) {
+    if (model == nullptr || mayReceivePointer(call, 0) || mayReceivePointer(call, 2)) {
       found_.calls.push_back(&call);
       return;
     }

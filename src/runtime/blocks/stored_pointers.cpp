@@ -50,12 +50,20 @@ std::uint64_t lifeOf(Record head, Thread& thread) {
 /// Whether the location could have been given its value anew, by code that writes no notes, for what is there now.
 bool mayBeRewritten(Address value, const Note& note, std::uint32_t flags, Address loadingFrame) {
   const Thread& thread = self();
-  if ((flags & abi::kPrivateHolder) != 0 || note.epoch == thread.epoch) return false;
-  const Block occupant = blockOf(recordAt(value).provenance());
-  if (occupant.state == Block::State::Live) return occupant.variable == nullptr || occupant.variable->captured;
-  if (occupant.state == Block::State::Ended) return false;
-  // Otherwise only a plain frame can own the address, or the memory is no longer this stack.
-  return !thread.stack.contains(value) || (value > loadingFrame && value < thread.lastCallOut);
+  if ((flags & abi::kPrivateHolder) != 0) return false;
+  const Record record = recordAt(value);
+  const Block occupant = blockOf(record.provenance());
+  const bool ranPlainCode = note.epoch != thread.epoch;
+  if (occupant.state == Block::State::Live) {
+    if (occupant.variable == nullptr) return true;
+    // Once its address is in memory, checked code too can copy it, a byte at a time.
+    return loadRelaxed(headOf(record)[Lane::Identity]) >> kSerialShift != 0 ||
+           (ranPlainCode && occupant.variable->captured);
+  }
+  if (occupant.state == Block::State::Ended || !ranPlainCode) return false;
+  // Otherwise only a plain frame can own the address, or the memory is no longer a stack.
+  if (!thread.stack.contains(value)) return (loadRelaxed(chunkOf(value).flags) & abi::kStack) == 0;
+  return value > loadingFrame && value < thread.lastCallOut;
 }
 
 [[gnu::noinline, clang::preserve_most]] Provenance recallUnusual(Address value, Address location, std::uint32_t flags) {

@@ -41,41 +41,32 @@ void describe(Finding& finding, const Access& access) {
   if (access.model != 0) blameArgument(finding, access.model - 1, access.flags >> abi::kArgumentShift);
 }
 
-/// `delete` reads the object before it releases it, and the release is the fault that matters.
-Address blameDelete(Finding& finding, Address address) {
-  static const std::uint64_t oneElement = 1;
-  const Block& block = finding.block;
-  if (block.state == State::Freed) {
-    finding = {.kind = Kind::DoubleFree,
-               .caller = finding.caller,
-               .operation = block.origin.allocator == Allocator::NewArray ? "delete[]" : "delete",
-               .address = block.range.start,
-               .site = finding.site,
-               .block = block};
-  } else if (block.state == State::Live && address + sizeof oneElement == block.range.start) {
-    finding = {.kind = block.onHeap() ? Kind::AllocMismatch : Kind::InvalidFree,
-               .caller = finding.caller,
-               .operation = "delete[]",
-               .reason = block.onHeap() ? "form" : "not-heap",
-               .address = block.range.start,
-               .site = finding.site,
-               .block = block};
-    return addressOf(&oneElement);
-  }
-  return address;
+/// The fault that the processor would raise for an access that lies in its block, or in none.
+std::optional<Finding> foreseeFault(Provenance provenance, const Access& access, Address address, CallPoint caller) {
+  const Block block = blockOf(provenance);
+  if ((access.flags & abi::kMayFault) == 0 ||
+      (block.exists() ? (access.flags & abi::kWrite) == 0 : isUsableAddress(address, access.size)))
+    return std::nullopt;
+  return Finding{.kind = Kind::WildPointer,
+                 .caller = caller,
+                 .reason = block.exists() ? "protected" : "unmapped",
+                 .address = address,
+                 .size = access.size,
+                 .block = block};
 }
 
 [[gnu::noinline, clang::preserve_most]] Address checkEach(Provenance provenance, const Access* access, Address base) {
   Address result = base;
   for (;; ++access) {
     const Address address = base + access->offset;
-    if (std::optional<Finding> finding = judgeAccess(provenance, address, access->size, BELAY_CALLER())) {
+    std::optional<Finding> finding = judgeAccess(provenance, address, access->size, BELAY_CALLER());
+    if (!finding) finding = foreseeFault(provenance, *access, address, BELAY_CALLER());
+    if (finding) {
       describe(*finding, *access);
-      if ((access->flags & abi::kByDelete) != 0) {
-        result = blameDelete(*finding, address) - access->offset;
-      } else if (finding->block.state != State::Null && !staysInSlot(finding->block, address, access->size)) {
-        result = addressOf(sink) + abi::kLargestGroup + address % kPageSize -
-                 access->offset;  // as well aligned as the address
+      // Where there is no block at all, the program cannot sensibly go on.
+      const bool hasNoBlock = finding->block.state == State::Null || finding->block.state == State::Unknown;
+      if (!hasNoBlock && !staysInSlot(finding->block, address, access->size)) {
+        result = addressOf(sink) + abi::kLargestGroup + address % kPageSize - access->offset;  // as well aligned
       }
       reportAccess(*finding);
     }
@@ -158,7 +149,7 @@ std::optional<Finding> judgeAccess(Provenance provenance, Address address, std::
       break;
     case State::Unallocated:
       finding.kind = Kind::WildPointer;
-      finding.reason = "unallocated";
+      finding.reason = kHeapSpace.contains(address) ? "unallocated" : "unmapped";
       break;
     case State::Freed: finding.kind = Kind::UseAfterFree; break;
     case State::Ended: finding.kind = Kind::UseAfterScope; break;
@@ -193,7 +184,8 @@ namespace belay::abi {
 using namespace runtime;
 
 Address belay_access(Provenance provenance, const Access* accesses, Address base) {
-  for (const Access* access = accesses; plainlyAdmits(provenance, base + access->offset, access->size); ++access) {
+  for (const Access* access = accesses;
+       (access->flags & kMayFault) == 0 && plainlyAdmits(provenance, base + access->offset, access->size); ++access) {
     if ((access->flags & kMoreFollow) == 0) return base;
   }
   [[clang::musttail]] return checkEach(provenance, accesses, base);

@@ -2,6 +2,7 @@
 
 #include "runtime/blocks/passed_pointers.h"
 #include "runtime/blocks/strays.h"
+#include "runtime/checks/access.h"
 #include "runtime/findings/report.h"
 
 namespace belay::runtime {
@@ -29,6 +30,25 @@ bool isMisplacedByMismatch(Address pointer, const Release& how, const Block& blo
 }
 
 }  // namespace
+
+bool mayDestroy(Address object, Provenance provenance, bool readsLength, const abi::Site& site, CallPoint caller) {
+  const std::uint64_t length = readsLength ? sizeof(std::size_t) : 0;
+  std::optional<Finding> finding = judgeAccess(provenance, object - length, readsLength ? length : 1, caller);
+  if (!finding) return true;
+  const Block& block = finding->block;
+  const bool isScalar = block.onHeap() && object == block.range.start;
+  *finding = {.kind = block.state == Block::State::Freed ? Kind::DoubleFree
+                      : isScalar                         ? Kind::AllocMismatch
+                                                         : Kind::InvalidFree,
+              .caller = caller,
+              .operation = readsLength ? "delete[]" : "delete",
+              .address = object,
+              .site = &site,
+              .block = block};
+  if (finding->kind != Kind::DoubleFree) finding->reason = isScalar ? "form" : block.onHeap() ? "outside" : "not-heap";
+  report(*finding);
+  return false;
+}
 
 std::optional<Record> examineRelease(Address pointer, Release how, CallPoint caller) {
   const Record byValue = kHeapSpace.contains(pointer) ? heapRecordAt(pointer) : recordAt(pointer);

@@ -50,6 +50,10 @@ struct Release {
 /// Reports what is wrong with the release, and returns the live block that it should free anyway, if any.
 [[gnu::cold]] std::optional<Record> examineRelease(Address pointer, Release how, CallPoint caller);
 
+/// Whether a `delete` expression may run its destructors. If not, it has been reported.
+[[gnu::cold]] bool mayDestroy(Address object, Provenance provenance, bool readsLength, const abi::Site& site,
+                              CallPoint caller);
+
 /// Returns the record of the live block to free. `pointer` is not null.
 [[gnu::always_inline]] inline std::optional<Record> checkRelease(Address pointer, const Release& how,
                                                                  CallPoint caller) {

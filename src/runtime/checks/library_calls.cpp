@@ -9,6 +9,7 @@
 #include "abi/models.h"
 #include "runtime/blocks/strays.h"
 #include "runtime/checks/access.h"
+#include "runtime/checks/heap_calls.h"
 
 namespace belay::runtime {
 namespace {
@@ -76,7 +77,9 @@ class CallChecker {
     const Buffer first = buffer(effect_.buffer);
     const Buffer second = effect_.other != Effect::kNone ? buffer(effect_.other) : Buffer{};
     switch (effect_.action) {
-      case Action::None: break;
+      case Action::None:
+      case Action::Destroy:
+      case Action::DestroyArray: break;
       case Action::Read: fitsMember(first, false); break;
       case Action::Write: fitsMember(first, true); break;
       case Action::Move:
@@ -292,6 +295,9 @@ std::uint32_t belay_libraryCall(const Call* call, Address a, Address b, Address 
                                 Provenance ofB, Provenance ofC, Provenance ofD) {
   CallState state{call, {a, b, c, d}, {ofA, ofB, ofC, ofD}, BELAY_FRAME()};
   const Model& model = kModels[call->model];
+  if (model.effects[0].destroys()) {
+    return mayDestroy(a, ofA, model.effects[0].action == Action::DestroyArray, call->site, BELAY_CALLER()) ? 1 : 0;
+  }
   if (readsSafeStrings(state, model)) return 1;
   bool proceed = true;
   for (const Effect& effect : model.effects) {

@@ -1,5 +1,6 @@
 #include "runtime/findings/fatal_signals.h"
 
+#include <sys/resource.h>
 #include <ucontext.h>
 
 #include <csignal>
@@ -93,7 +94,22 @@ void reportSignal(const FatalSignal& signal, const siginfo_t& information, const
   registers[REG_RSP] = sp;
 }
 
+/// Returns whether the fault was the main thread's first at its stack limit, which is now higher.
+bool growMainStack(Address address) {
+  static bool grown;
+  const Thread* thread = currentThread;
+  rlimit limit{};
+  if (grown || thread == nullptr || thread->number != 1 || !thread->stack.contains(address) ||
+      getrlimit(RLIMIT_STACK, &limit) != 0)
+    return false;
+  grown = true;
+  limit.rlim_cur = std::min(thread->stack.size(), limit.rlim_max);
+  return setrlimit(RLIMIT_STACK, &limit) == 0;
+}
+
 void handle(int number, siginfo_t* information, void* context) {
+  if (number == SIGSEGV && information->si_code == SEGV_MAPERR && growMainStack(addressOf(information->si_addr)))
+    return;
   if (number == SIGSEGV || number == SIGBUS) abandonUnwinding();
   if (!isReporting()) {
     reportSignal(*std::ranges::find(kFatalSignals, number, &FatalSignal::number), *information,

@@ -48,6 +48,20 @@ Range ownStack() {
   return {addressOf(low), addressOf(low) + size};
 }
 
+/// A shallow copy, which is not to be destroyed. A stack that the program provides stays as it is.
+pthread_attr_t withRoomierStack(const pthread_attr_t* attributes) {
+  pthread_attr_t copy;
+  pthread_attr_init(&copy);
+  if (attributes != nullptr) copy = *attributes;
+  void* low = nullptr;
+  std::size_t size = 0;
+  pthread_attr_getstack(&copy, &low, &size);
+  if (addressOf(low) + size != 0) return copy;
+  pthread_attr_getstacksize(&copy, &size);
+  pthread_attr_setstacksize(&copy, size + std::min(size * (kThreadStackFactor - 1), kExtraMainStack));
+  return copy;
+}
+
 /// `returned` points to the thread's state if it left its routine by returning, and to the key otherwise.
 void endThread(void* returned) {
   Thread& thread = self();
@@ -92,7 +106,9 @@ int createThread(pthread_t* handle, const pthread_attr_t* attributes, void* (*ro
   const std::optional<Record> strayOf =
       takePassed(self(), addressOf(argument), addressOf(&pthread_create), kArgumentIndex);
   *start = {routine, argument, strayOf, takeThreadNumber()};
-  const int error = BELAY_REAL(pthread_create)(handle, attributes, runThread, start);
+  pthread_attr_t roomier = withRoomierStack(attributes);
+  int error = BELAY_REAL(pthread_create)(handle, &roomier, runThread, start);
+  if (error == EAGAIN) error = BELAY_REAL(pthread_create)(handle, attributes, runThread, start);
   if (error != 0) std::free(start);
   return error;
 }

@@ -1,5 +1,7 @@
 #include "runtime/records/records.h"
 
+#include <sys/mman.h>
+
 #include "runtime/platform/text.h"
 
 namespace belay::runtime {
@@ -10,6 +12,26 @@ constexpr std::uint64_t kZoneCount = kRecordSpace.size() / kZoneSize;
 ZoneUse zoneUses[kZoneCount];
 std::atomic<std::uint64_t> zonesTaken{1};
 std::uint64_t* windowRecords;  // the first record of each window that has been given a zone
+
+/// Most 32-bit numbers are addresses inside the chunk table, where they would not fault. So its own chunks are made
+/// unallocated, by mapping one small file of such entries over and over.
+void disownChunkTable() {
+  constexpr std::uint64_t kPatternSize = 128 * KiB;
+  const long file = systemCall(SYS_memfd_create, "belay", MFD_CLOEXEC);
+  if (file < 0) return;
+  abi::Chunk page[kPageSize / sizeof(abi::Chunk)];
+  std::ranges::fill(page, abi::Chunk{.firstRecord = kUnallocatedRecord.number()});
+  std::uint64_t written = 0;
+  while (written < kPatternSize && systemCall(SYS_write, file, page, sizeof page) == sizeof page)
+    written += sizeof page;
+  const Address first = roundUp(addressOf(&chunkOf(abi::kChunkTable)), kPageSize);
+  const Address last = addressOf(&chunkOf(abi::kChunkTable + abi::kChunkCount * sizeof(abi::Chunk)));
+  for (Address entries = first; entries < last && written == kPatternSize; entries += kPatternSize) {
+    systemCall(SYS_mmap, entries, roundDown(std::min(kPatternSize, last - entries), kPageSize), PROT_READ | PROT_WRITE,
+               MAP_PRIVATE | MAP_FIXED, file, 0);
+  }
+  systemCall(SYS_close, file);
+}
 
 Record granuleRecord(Address address) {
   std::uint64_t& window = windowRecords[(address & abi::kAddressMask) / kWindowSize];
@@ -33,6 +55,7 @@ void initialiseRecords() {
   kNullRecord.setBounds(0, 0);
   kUnallocatedRecord.setBounds(0, 0);
   mapChunk(0, 0, kNullRecord);
+  disownChunkTable();
 }
 
 Record takeZone(ZoneUse use) {

@@ -25,7 +25,7 @@ Range mainStack() {
   rlimit limit{};
   systemCall(SYS_getrlimit, RLIMIT_STACK, &limit);
   const Address top = roundUp(addressOf(__libc_stack_end), kPageSize);
-  return {top - std::min<std::uint64_t>(limit.rlim_cur, 64 * GiB), top};
+  return {top - std::min<std::uint64_t>(limit.rlim_cur, 64 * GiB) - kExtraMainStack, top};
 }
 
 bool hasEnded(const Thread& thread) {
