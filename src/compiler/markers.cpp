@@ -10,13 +10,15 @@ namespace {
 using namespace llvm;
 
 constexpr StringRef kPrefix = "belay.check.";
-constexpr StringRef kNames[] = {"", "belay.check.access", "belay.check.subscript", "belay.check.library"};
+constexpr StringRef kNames[] = {"", "belay.check.access", "belay.check.subscript", "belay.check.library",
+                                "belay.check.ended"};
 
 FunctionCallee declare(Module& module, MarkerKind kind) {
   const StringRef name = kNames[static_cast<unsigned>(kind)];
   if (Function* known = module.getFunction(name)) return known;
   LLVMContext& context = module.getContext();
   Type* result = kind == MarkerKind::Call ? Type::getInt1Ty(context) : Type::getVoidTy(context);
+  if (kind == MarkerKind::Ended) result = PointerType::getUnqual(context);
   Function* function = Function::Create(FunctionType::get(result, {Type::getInt32Ty(context)}, true),
                                         GlobalValue::ExternalLinkage, name, module);
   for (const auto attribute :
@@ -45,14 +47,15 @@ Marker Marker::create(IRBuilderBase& builder, MarkerKind kind, Compilation& comp
   compilation.sites.push_back(site);
   CallInst* call = builder.CreateCall(declare(*builder.GetInsertBlock()->getModule(), kind), arguments);
   for (const Use& argument : call->args()) {
-    if (!argument->getType()->isPointerTy()) continue;
+    if (!argument->getType()->isPointerTy() || kind == MarkerKind::Ended) continue;
     call->addParamAttr(argument.getOperandNo(), Attribute::getWithCaptureInfo(call->getContext(), CaptureInfo::none()));
   }
   return Marker(*call);
 }
 
 void Marker::erase() const {
-  if (!call_->use_empty()) call_->replaceAllUsesWith(ConstantInt::getTrue(call_->getContext()));
+  if (!call_->use_empty())
+    call_->replaceAllUsesWith(kind() == MarkerKind::Ended ? pointer() : ConstantInt::getTrue(call_->getContext()));
   call_->eraseFromParent();
 }
 

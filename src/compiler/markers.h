@@ -16,6 +16,7 @@ enum class MarkerKind : std::uint8_t {
   Access,     ///< (site, pointer, size)
   Subscript,  ///< (site, element, index, count)
   Call,       ///< (site, the call's arguments...), and whether to make the call
+  Ended,      ///< (site, pointer), and that pointer, as one to a life of its local that is over
 };
 
 MarkerKind markerKindOf(const llvm::Value& value);

@@ -140,7 +140,7 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   const bool inlineTests = optimised && !function.hasOptNone();
   const Slots slots = inlineTests ? Slots() : findSlots(function, loops);
   Transfers transfers = findTransfers(function, lanes, slots);
-  Origins origins(function, scopes, slots);
+  Origins origins(function, slots);
   const CheckPlan checks(function, compilation, dominators, origins, optimised);
   const FramePlan frame = planFrame(function, origins, scopes, transfers, slots);
   for (const AllocaInst* local : concat<AllocaInst* const>(frame.blocks, frame.variableLength)) {

@@ -1,5 +1,7 @@
 #include "compiler/emit/provenance.h"
 
+#include <llvm/Analysis/ValueTracking.h>
+
 #include "compiler/plan/lanes.h"
 
 namespace belay::compiler {
@@ -25,10 +27,6 @@ std::optional<std::uint64_t> Provenances::fixedSize(Value* base) {
 
 Value* Provenances::ofVariable(Value* base) {
   return code_.call(Entry::variable, {emission_.descriptors.variable(*base), base});
-}
-
-Value* Provenances::ended(const AllocaInst& local) {
-  return code_.call(Entry::ended, emission_.descriptors.variable(local));
 }
 
 Value* Provenances::byValue(Value* pointer) {
@@ -80,6 +78,10 @@ Value* Provenances::ofRoot(Value* root, Source source, bool whole) {
     code_.SetCurrentDebugLocation(instruction->getDebugLoc());
   } else {
     code_.SetCurrentDebugLocation({});  // still the prologue, for a debugger
+  }
+  if (markerKindOf(*root) == MarkerKind::Ended) {
+    return code_.call(Entry::ended,
+                      emission_.descriptors.variable(*getUnderlyingObject(Marker(*cast<CallInst>(root)).pointer())));
   }
   if (source == Source::Value) return byValue(root);
   if (const Value* slot = slotOf(*root, emission_.slots))
@@ -154,11 +156,6 @@ Value* Provenances::ofMerge(Instruction& merge, bool whole) {
     }
   });
   return result;
-}
-
-Value* Provenances::ofChoice(const Use& choice, bool whole) {
-  const AllocaInst* local = emission_.origins.endedLocal(choice);
-  return local != nullptr ? ended(*local) : get(emission_.origins.of(choice).base, whole);
 }
 
 Value* Provenances::complete(Value* provenance) {

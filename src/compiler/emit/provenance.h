@@ -61,9 +61,8 @@ class Provenances {
   llvm::Value* ofRoot(llvm::Value* root, Source source, bool whole);
   llvm::Value* ask(llvm::Value* root, llvm::Value* address, Source source);
   llvm::Value* ofMerge(llvm::Instruction& merge, bool whole);
-  llvm::Value* ofChoice(const llvm::Use& choice, bool whole);
+  llvm::Value* ofChoice(const llvm::Use& choice, bool whole) { return get(emission_.origins.of(choice).base, whole); }
   llvm::Value* complete(llvm::Value* provenance);
-  llvm::Value* ended(const llvm::AllocaInst& local);
 
   const Emission& emission_;
   Code& code_;

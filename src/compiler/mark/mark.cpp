@@ -49,7 +49,12 @@ void restrainOptimiser(Function& function, const TargetLibraryInfo& library) {
       step->setNoWrapFlags(step->getNoWrapFlags().withoutInBounds());
     auto* call = dyn_cast<CallBase>(&instruction);
     if (call == nullptr) continue;
-    if (const HeapCall kind = heapCallOf(*call); kind != HeapCall::None) keepHeapCall(*call, kind);
+    const HeapCall kind = heapCallOf(*call);
+    if (kind != HeapCall::None) keepHeapCall(*call, kind);
+    // A deleting destructor releases the block for the `delete` that called it, which is the place to report.
+    if (kind == HeapCall::Release && function.getName().ends_with("D0Ev") && function.getSubprogram() != nullptr) {
+      call->setDebugLoc(DILocation::get(function.getContext(), 0, 0, function.getSubprogram()));
+    }
     LibFunc which{};
     const bool usesMemory =
         any_of(call->args(), [](const Value* argument) { return argument->getType()->isPointerTy(); });

@@ -19,11 +19,11 @@ using abi::Action;
 
 class Pruner {
  public:
-  Pruner(Function& function, const Compilation& compilation)
-      : layout_(function.getDataLayout()), compilation_(compilation) {}
+  Pruner(Function& function, Compilation& compilation) : layout_(function.getDataLayout()), compilation_(compilation) {}
 
   void prune(BasicBlock& block) {
     checked_.clear();
+    for (PHINode& merge : block.phis()) markEndedChoices(merge);
     for (Instruction& instruction : make_early_inc_range(block)) {
       if (!isMarker(instruction)) {
         if (isa<LifetimeIntrinsic>(instruction) || mayRelease(instruction)) checked_.clear();
@@ -42,6 +42,20 @@ class Pruner {
   Pruned result;
 
  private:
+  /// A pointer that is carried round a loop has the address of its local's next life, and the optimiser would take
+  /// it for that.
+  void markEndedChoices(PHINode& merge) {
+    for (Use& choice : merge.incoming_values()) {
+      const auto* local = merge.getType()->isPointerTy() ? dyn_cast<AllocaInst>(getUnderlyingObject(choice)) : nullptr;
+      Instruction* edge = merge.getIncomingBlock(choice)->getTerminator();
+      if (local == nullptr || !scopes_.hasSurelyEnded(*local, *edge)) continue;
+      IRBuilder<> builder(edge);
+      merge.setIncomingValueForBlock(
+          edge->getParent(), &Marker::create(builder, MarkerKind::Ended, compilation_, {}, choice.get()).call());
+      result.any = true;
+    }
+  }
+
   /// Code that must be inlined, such as a vector intrinsic, is exempt where its caller is.
   [[nodiscard]] bool isExempt(const Marker& marker) const {
     if (compilation_.exemptFunctions.empty()) return false;
@@ -58,6 +72,8 @@ class Pruner {
     switch (marker.kind()) {
       case MarkerKind::Access: return accessPasses(marker);
       case MarkerKind::Subscript: return subscriptPasses(marker);
+      case MarkerKind::Ended:
+        return marker.call().use_empty() || !isa<AllocaInst>(getUnderlyingObject(marker.pointer()));
       default:
         return all_of(marker.site(compilation_).model->effects,
                       [&](const abi::Effect& effect) { return effectPasses(marker, effect); });
@@ -142,7 +158,7 @@ class Pruner {
   }
 
   const DataLayout& layout_;
-  const Compilation& compilation_;
+  Compilation& compilation_;
   Scopes scopes_;
   SmallDenseMap<std::pair<Value*, Value*>, bool, 16> checked_;  // whether by a write
   SmallDenseMap<std::pair<Value*, Value*>, const DILocation*, 16> lines_;
@@ -150,7 +166,7 @@ class Pruner {
 
 }  // namespace
 
-Pruned pruneMarkers(Function& function, const Compilation& compilation) {
+Pruned pruneMarkers(Function& function, Compilation& compilation) {
   Pruner pruner(function, compilation);
   for (BasicBlock& block : function) pruner.prune(block);
   return pruner.result;

@@ -1,4 +1,4 @@
-// Removes the markers whose checks cannot fail, or repeat the one before.
+// Removes the markers whose checks cannot fail, or repeat the one before, and marks pointers that outlive their local.
 #pragma once
 
 #include <llvm/IR/PassManager.h>
@@ -12,17 +12,17 @@ struct Pruned {
   bool freedLocal = false;  ///< One of them kept a local in memory.
 };
 
-Pruned pruneMarkers(llvm::Function& function, const Compilation& compilation);
+Pruned pruneMarkers(llvm::Function& function, Compilation& compilation);
 
 /// Prunes and moves locals into registers, in turn, since each makes room for the other.
 class PrunePass : public llvm::PassInfoMixin<PrunePass> {
  public:
-  explicit PrunePass(const Compilation& compilation) : compilation_(compilation) {}
+  explicit PrunePass(Compilation& compilation) : compilation_(compilation) {}
 
   llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
 
  private:
-  const Compilation& compilation_;
+  Compilation& compilation_;
 };
 
 }  // namespace belay::compiler

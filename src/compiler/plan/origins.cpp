@@ -6,6 +6,7 @@
 #include <llvm/IR/Operator.h>
 
 #include "compiler/callees.h"
+#include "compiler/markers.h"
 #include "compiler/plan/lanes.h"
 
 namespace belay::compiler {
@@ -65,8 +66,7 @@ iterator_range<Use*> choicesOf(Instruction& merge) {
   return drop_begin(merge.operands(), isa<SelectInst>(merge) ? 1 : 0);
 }
 
-Origins::Origins(Function& function, Scopes& scopes, const Slots& slots)
-    : layout_(function.getDataLayout()), scopes_(scopes), slots_(slots) {
+Origins::Origins(Function& function, const Slots& slots) : layout_(function.getDataLayout()), slots_(slots) {
   SmallVector<Instruction*> merges;
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
     for (Instruction& instruction : *block) {
@@ -96,7 +96,7 @@ bool Origins::update(Instruction& merge, bool mayRelax) {
   for (const Use& choice : choicesOf(merge)) {
     const Origin origin = of(choice);
     if (origin.base == nullptr) continue;
-    after.unmodified &= origin.unmodified && endedLocal(choice) == nullptr;
+    after.unmodified &= origin.unmodified;
     after.rises &= origin.rises;
     after.staysNear &= origin.staysNear;
     if (origin.base == &merge) continue;
@@ -112,18 +112,11 @@ Origin Origins::of(Value* pointer) const {
   Origin origin;
   while (Value* earlier = stepBack(*pointer, origin, layout_)) pointer = earlier;
   if (slotOf(*pointer, slots_) != nullptr) return {pointer, false, false, false};  // it holds whatever was computed
+  if (markerKindOf(*pointer) == MarkerKind::Ended) origin.unmodified = false;
   const auto merge = merges_.find(pointer);
   const Origin rest = merge != merges_.end() ? merge->second : Origin{pointer};
   return {rest.base, origin.unmodified && rest.unmodified, origin.rises && rest.rises,
           origin.staysNear && rest.staysNear};
-}
-
-AllocaInst* Origins::endedLocal(const Use& choice) const {
-  auto* local = dyn_cast_or_null<AllocaInst>(of(choice).base);
-  const auto* phi = dyn_cast<PHINode>(choice.getUser());
-  if (local == nullptr || phi == nullptr) return nullptr;
-  const Instruction& edge = *phi->getIncomingBlock(choice)->getTerminator();
-  return scopes_.hasSurelyEnded(*local, edge) ? local : nullptr;
 }
 
 void Origins::needBothBounds(Value* base) { bothBounds_.insert(merged_.getOrInsertLeaderValue(base)); }

@@ -31,12 +31,9 @@ llvm::iterator_range<llvm::Use*> choicesOf(llvm::Instruction& merge);
 
 class Origins {
  public:
-  Origins(llvm::Function& function, Scopes& scopes, const Slots& slots);
+  Origins(llvm::Function& function, const Slots& slots);
 
   [[nodiscard]] Origin of(llvm::Value* pointer) const;
-
-  /// The local that a merge's choice points to, if its scope is over by then.
-  [[nodiscard]] llvm::AllocaInst* endedLocal(const llvm::Use& choice) const;
 
   /// Notes a check at a wide offset from its root, which is how programs use biased pointers. That root and those
   /// merged with it are then given real records, not proxies, so every check on them must test both bounds.
@@ -53,7 +50,7 @@ class Origins {
   bool update(llvm::Instruction& merge, bool mayRelax);
 
   const llvm::DataLayout& layout_;
-  Scopes& scopes_;
+
   const Slots& slots_;
   llvm::DenseMap<llvm::Value*, Origin> merges_;
   llvm::EquivalenceClasses<llvm::Value*> merged_;

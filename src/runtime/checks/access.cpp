@@ -15,6 +15,19 @@ using State = Block::State;
 /// Takes the faulty writes that would do harm, in its middle third. Nothing reads it.
 alignas(kPageSize) char sink[3 * abi::kLargestGroup];
 
+constexpr std::uint64_t kLongestRunaway = 4 * MiB;
+
+/// A fiber that never finishes leaves its locals behind, and its stack may then serve as ordinary memory.
+bool mayBeAbandoned(const Block& local, Address stackPointer) {
+  if (local.variable == nullptr || local.variable->storage >= abi::Storage::Global || local.range.start == 0)
+    return false;
+  for (const Thread* thread = firstThread(); thread != nullptr; thread = thread->next) {
+    if (thread->stack.contains(local.range.start)) return false;
+  }
+  if (kHeapSpace.contains(local.range.start)) return !spanOf(local.range.start).range().contains(stackPointer);
+  return local.range.start - stackPointer > 8 * MiB;
+}
+
 bool isNearNull(Address address) { return address + kChunkSize < 2 * kChunkSize; }
 
 /// Null plus an address is how some programs make a pointer from an integer.
@@ -141,6 +154,8 @@ std::optional<Finding> judgeAccess(Provenance provenance, Address address, std::
     return std::nullopt;
   if (block.state == State::Null ? isUsableAddress(address, size) : lostStrayExplains(provenance, address, size))
     return std::nullopt;
+  const bool cameWithPointer = (static_cast<std::uint64_t>(provenance) & abi::kStray) != 0;
+  if (!cameWithPointer && mayBeAbandoned(block, stackPointer())) return std::nullopt;
   Finding finding{.kind = Kind::OutOfBounds, .caller = caller, .address = address, .size = size, .block = block};
   switch (block.state) {
     case State::Null:
@@ -160,8 +175,18 @@ std::optional<Finding> judgeAccess(Provenance provenance, Address address, std::
 
 void reportAccess(const Finding& finding) {
   const Address start = finding.address.value_or(0);
-  self().lastFault = {start, start + std::clamp<std::uint64_t>(finding.size.value_or(1), 1, abi::kAddressMask)};
+  Thread& thread = self();
+  const bool walksOn = start != thread.lastFault.start && start - thread.lastFault.start + kPageSize < 2 * kPageSize;
+  thread.faultyReadsInARow = walksOn && finding.operation == operationName(false) ? thread.faultyReadsInARow + 1 : 0;
+  thread.lastFault = {start, start + std::clamp<std::uint64_t>(finding.size.value_or(1), 1, abi::kAddressMask)};
   report(finding);
+  // A plain build would have met unmapped memory long since, but this heap has none.
+  if (thread.faultyReadsInARow == kLongestRunaway && finding.kind == Kind::OutOfBounds) {
+    if (const int status = conclude(0); status != 0) {
+      printError("belay: the program cannot go on: it is reading ever farther from that block\n");
+      exitNow(status);
+    }
+  }
 }
 
 void blameArgument(Finding& finding, std::uint32_t model, unsigned index) {

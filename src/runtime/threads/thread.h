@@ -53,6 +53,7 @@ struct Thread {
   KnownVariable known[kKnown];
 
   Range lastFault;  ///< The bytes of its latest faulty access, which may yet raise a signal.
+  std::uint64_t faultyReadsInARow;
   const abi::Site* lastIndirectCall;
   Address lastIndirectCallee;
 

@@ -9,7 +9,10 @@ namespace belay::tool {
 const Frame& placeOf(const Stack& stack) {
   static const Frame kNowhere;
   if (stack.empty()) return kNowhere;
-  const auto own = llvm::find_if(stack, [](const Frame& frame) { return frame.origin == Origin::User; });
+  // A destructor with no line is one that the compiler wrote, to carry out its caller's `delete`.
+  const auto own = llvm::find_if(stack, [](const Frame& frame) {
+    return frame.origin == Origin::User && (frame.hasLine() || frame.function.find('~') == std::string::npos);
+  });
   return own == stack.end() ? stack.front() : *own;
 }
 

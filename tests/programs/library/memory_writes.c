@@ -17,7 +17,7 @@ int main(void) {
   mempcpy(to, from, size);           // expect: out-of-bounds
   memccpy(to, from, 'z', size);      // expect: out-of-bounds
   memset(to, 0, size);               // expect: out-of-bounds
-  memset(to, 0, 7 + FAULT);          // expect: out-of-bounds
+  memset(hidden(to), 0, 7 + FAULT);          // expect: out-of-bounds
   bzero(to, size);                   // expect: out-of-bounds
   explicit_bzero(to, size);          // expect: out-of-bounds
   bcopy(from, to, size);             // expect: out-of-bounds

@@ -9,8 +9,13 @@
 // RUN: done
 #include "../Inputs/twin.h"
 
+char *library_block(void), *library_thread_local(void), library_peek(const char* at);
+#ifdef __PIE__
 extern char library_table[];
-char *library_block(void), *library_thread_local(void), library_peek(const char*at);
+#else
+#define library_table library_global()  // named here, it would be copied into the program, without its bounds
+char* library_global(void);
+#endif
 
 int main(void) {
   char *block = library_block(), local[8] = {0};
