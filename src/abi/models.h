@@ -37,13 +37,13 @@ enum class Action : std::uint8_t {
 
 /// One thing that a function does. The members are argument indexes.
 struct Effect {
-  static constexpr std::int8_t kNone = -1;
+  static constexpr int kNone = -1;
 
   Action action = Action::None;
-  std::int8_t buffer = kNone;
-  std::int8_t other = kNone;
-  std::int8_t count = kNone;
-  std::int8_t value = kNone;
+  int buffer = kNone;
+  int other = kNone;
+  int count = kNone;
+  int value = kNone;
 
   [[nodiscard]] constexpr bool statesItsRange() const { return action <= Action::Copy; }
   [[nodiscard]] constexpr bool destroys() const { return action == Action::Destroy || action == Action::DestroyArray; }
@@ -65,7 +65,7 @@ namespace models {
 
 using enum Action;
 inline constexpr std::uint8_t kNarrow = 1, kWide = 4;
-inline constexpr std::int8_t kNone = Effect::kNone;
+inline constexpr int kNone = Effect::kNone;
 
 using Effects = std::array<Effect, 2>;
 inline constexpr Effects kCopy{{{Copy, 0, 1, 2}}};

@@ -5,7 +5,7 @@ add_library(belay_passes OBJECT
   optimize/hoist.cpp optimize/prune.cpp
   plan/checks.cpp plan/escapes.cpp plan/lanes.cpp plan/origins.cpp plan/slots.cpp plan/transfers.cpp
   emit/checks.cpp emit/code.cpp emit/descriptors.cpp emit/emit.cpp emit/frame.cpp emit/function.cpp emit/globals.cpp emit/provenance.cpp
-  emit/transfers.cpp)
+  emit/single_checks.cpp emit/transfers.cpp)
 target_link_libraries(belay_passes PUBLIC belay_abi belay_llvm_headers)
 target_compile_options(belay_passes PUBLIC -O2 -fno-exceptions -Wno-missing-designated-field-initializers)
 target_precompile_headers(belay_passes PRIVATE

@@ -29,7 +29,8 @@ HeapCall heapCallOf(const CallBase& call) {
           .Case("free", HeapCall::Release)
           .Default(HeapCall::None);
   const bool takesPointer = call.arg_size() != 0 && call.getArgOperand(0)->getType()->isPointerTy();
-  return (kind == HeapCall::Allocate ? call.getType()->isPointerTy() : takesPointer) ? kind : HeapCall::None;
+  const bool fits = kind == HeapCall::Allocate ? call.getType()->isPointerTy() : takesPointer;
+  return fits ? kind : HeapCall::None;
 }
 
 const abi::Model* modelOf(const CallBase& call) {
@@ -69,8 +70,9 @@ bool mayReceivePointer(const CallBase& call, unsigned argument) {
   if (name.contains("strtok") || name.contains("wcstok")) return argument == 2;
   if (name.contains("strto") || name.contains("wcsto") || name.contains("recv")) return argument == 1;
   if (name.contains("scanf")) return argument >= callee->arg_size();
-  if (name.contains("fread") || name.contains("strsep") || name.contains("getline") || name.contains("getdelim"))
+  if (name.contains("fread") || name.contains("strsep") || name.contains("getline") || name.contains("getdelim")) {
     return argument == 0;
+  }
   return argument == 1 && is_contained({"read", "pread", "pread64", "__read_chk"}, name);
 }
 
@@ -79,8 +81,9 @@ bool isRealCall(const Instruction& instruction) {
 }
 
 bool mayRelease(const Instruction& instruction) {
-  if (const auto* load = dyn_cast<LoadInst>(&instruction))
+  if (const auto* load = dyn_cast<LoadInst>(&instruction)) {
     return load->isAtomic() && isAcquireOrStronger(load->getOrdering());
+  }
   if (isa<FenceInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return true;
   const auto* call = dyn_cast<CallBase>(&instruction);
   if (call == nullptr || isMarker(*call)) return false;

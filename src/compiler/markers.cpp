@@ -54,8 +54,9 @@ Marker Marker::create(IRBuilderBase& builder, MarkerKind kind, Compilation& comp
 }
 
 void Marker::erase() const {
-  if (!call_->use_empty())
+  if (!call_->use_empty()) {
     call_->replaceAllUsesWith(kind() == MarkerKind::Ended ? pointer() : ConstantInt::getTrue(call_->getContext()));
+  }
   call_->eraseFromParent();
 }
 

@@ -40,8 +40,9 @@ Anchored anchorOf(Value* pointer, const DataLayout& layout) {
   for (auto* step = dyn_cast<GEPOperator>(pointer); step != nullptr; step = dyn_cast<GEPOperator>(pointer)) {
     APInt offset(64, 0);
     if (step->getType()->isVectorTy() || step->getPointerAddressSpace() != 0 ||
-        !step->accumulateConstantOffset(layout, offset))
+        !step->accumulateConstantOffset(layout, offset)) {
       break;
+    }
     // Small enough for descriptors, with room to add a size.
     if (!isInt<31>(static_cast<std::int64_t>(total + offset.getZExtValue()))) break;
     total += offset.getZExtValue();
@@ -61,11 +62,13 @@ ConstantRange offsetsOf(const GEPOperator& step, const DataLayout& layout) {
   SmallMapVector<Value*, APInt, 4> scaled;
   APInt constant(64, 0);
   if (step.getType()->isVectorTy() || step.getPointerAddressSpace() != 0 ||
-      !step.collectOffset(layout, 64, scaled, constant))
+      !step.collectOffset(layout, 64, scaled, constant)) {
     return ConstantRange::getFull(64);
+  }
   ConstantRange offsets(constant);
-  for (const auto& [index, scale] : scaled)
+  for (const auto& [index, scale] : scaled) {
     offsets = offsets.add(valuesOf(*index, layout).sextOrTrunc(64).multiply(scale));
+  }
   return offsets;
 }
 
@@ -113,6 +116,18 @@ bool Scopes::isSurelyLive(const AllocaInst& local, const Instruction& point) { r
 
 bool Scopes::hasSurelyEnded(const AllocaInst& local, const Instruction& point) { return isSurely(false, local, point); }
 
+const Instruction* Scopes::Events::latestIn(const BasicBlock* block, const Instruction* before) const {
+  const Instruction* latest = nullptr;
+  const auto found = byBlock.find(block);
+  if (found == byBlock.end()) return latest;
+  for (const Instruction* event : found->second) {
+    if ((before == nullptr || event->comesBefore(before)) && (latest == nullptr || latest->comesBefore(event))) {
+      latest = event;
+    }
+  }
+  return latest;
+}
+
 bool Scopes::isSurely(bool live, const AllocaInst& local, const Instruction& point) {
   const auto [entry, isNew] = events_.try_emplace(&local);
   Events& events = entry->second;
@@ -123,17 +138,7 @@ bool Scopes::isSurely(bool live, const AllocaInst& local, const Instruction& poi
   }
   if (events.byBlock.empty()) return live;
 
-  const auto latestIn = [&events](const BasicBlock* block, const Instruction* before) {
-    const Instruction* latest = nullptr;
-    const auto found = events.byBlock.find(block);
-    if (found == events.byBlock.end()) return latest;
-    for (const Instruction* event : found->second) {
-      if ((before == nullptr || event->comesBefore(before)) && (latest == nullptr || latest->comesBefore(event)))
-        latest = event;
-    }
-    return latest;
-  };
-  if (const Instruction* latest = latestIn(point.getParent(), &point)) return isScopeStart(*latest) == live;
+  if (const Instruction* latest = events.latestIn(point.getParent(), &point)) return isScopeStart(*latest) == live;
 
   DenseSet<const BasicBlock*>& proven = events.provenAtEntry[live ? 1 : 0];
   SmallSetVector<const BasicBlock*, 16> pending;
@@ -143,7 +148,7 @@ bool Scopes::isSurely(bool live, const AllocaInst& local, const Instruction& poi
     if (proven.contains(block)) continue;
     if (block->isEntryBlock()) return false;
     for (const BasicBlock* predecessor : predecessors(block)) {
-      const Instruction* latest = latestIn(predecessor, nullptr);
+      const Instruction* latest = events.latestIn(predecessor, nullptr);
       if (latest == nullptr) {
         pending.insert(predecessor);
       } else if (isScopeStart(*latest) != live) {

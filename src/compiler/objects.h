@@ -51,6 +51,8 @@ class Scopes {
   struct Events {
     llvm::SmallDenseMap<const llvm::BasicBlock*, llvm::SmallVector<const llvm::Instruction*, 2>, 4> byBlock;
     llvm::DenseSet<const llvm::BasicBlock*> provenAtEntry[2];  // dead, live
+
+    const llvm::Instruction* latestIn(const llvm::BasicBlock* block, const llvm::Instruction* before) const;
   };
 
   bool isSurely(bool live, const llvm::AllocaInst& local, const llvm::Instruction& point);

@@ -1,3 +1,4 @@
+// Emits the checks of groups of accesses.
 #pragma once
 
 #include "compiler/emit/provenance.h"
@@ -8,8 +9,11 @@ namespace belay::compiler {
 /// Operands to change so that faulty writes go elsewhere.
 using Diversions = llvm::SmallVector<std::pair<llvm::Use*, llvm::Value*>>;
 
-/// Emits the planned checks. The caller removes the markers and makes the diversions, once it needs no more origins.
-Diversions emitChecks(const Emission& emission, Provenances& provenances, const CheckPlan& plan);
+/// How many instructions after a marker its access is looked for.
+inline constexpr unsigned kReach = 24;
+
+/// The caller removes the markers and makes the diversions, once it needs no more origins.
+Diversions emitGroups(const Emission& emission, Provenances& provenances, const CheckPlan& plan);
 
 /// How far the pointer is from `base`, the variable that it points into.
 llvm::Value* distanceFrom(Code& code, llvm::Value* base, llvm::Value* pointer);

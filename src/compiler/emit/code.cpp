@@ -145,15 +145,17 @@ Value* Code::carryOf(StringRef instructions, Value* address, std::int64_t offset
 }
 
 Value* Code::isBelowStart(Value* address, std::int64_t offset, Value* record) {
-  if (offset == 0 || !optimised)
+  if (offset == 0 || !optimised) {
     return CreateICmpULT(this->address(address, offset), CreateLoad(getInt64Ty(), recordWord(record, Lane::Start)));
+  }
   return carryOf("lea ${3:c}($2), $1\ncmp ${5:c}(,$4,8), $1", address, offset, record, Lane::Start);
 }
 
 Value* Code::isPastEnd(Value* address, std::int64_t offset, Value* record) {
-  if (!optimised)
+  if (!optimised) {
     return CreateICmpUGT(this->address(address, offset),
                          CreateNot(CreateLoad(getInt64Ty(), recordWord(record, Lane::NotEnd))));
+  }
   return carryOf("lea ${3:c}($2), $1\nadd ${5:c}(,$4,8), $1", address, offset, record, Lane::NotEnd);
 }
 

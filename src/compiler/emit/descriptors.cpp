@@ -121,8 +121,9 @@ Descriptors::Offset Descriptors::scope(const DIScope* source, const DILocation* 
 Descriptors::ReadySite Descriptors::prepare(const DILocation* location, const Excerpt& excerpt) {
   if (location == nullptr) return {scope(nullptr, nullptr), 0, 0, 0, 0};
   Excerpt chosen = excerpt;
-  if (const Facts& facts = compilation_.facts.at(location); chosen.line == 0 && !facts.calls.empty())
+  if (const Facts& facts = compilation_.facts.at(location); chosen.line == 0 && !facts.calls.empty()) {
     chosen = facts.calls.back().expression;
+  }
   if (chosen.line == 0) chosen = {"", location->getLine(), location->getColumn()};
   return {scope(location->getScope(), location->getInlinedAt()), expression(chosen.text), chosen.line, chosen.column,
           location->getColumn()};
@@ -156,8 +157,9 @@ Constant* Descriptors::site(const DILocation* location, const Excerpt& excerpt) 
 
 Constant* Descriptors::accesses(ArrayRef<AccessEntry> entries) {
   SmallVector<ReadySite, 4> sites;
-  for (const AccessEntry& entry : entries)
+  for (const AccessEntry& entry : entries) {
     sites.push_back(prepare(entry.marker.call().getDebugLoc(), entry.marker.site(compilation_).expression));
+  }
   const Offset first = alignTo(bytes_.size(), alignof(abi::Access));
   for (const auto [entry, ready] : zip_equal(entries, sites)) {
     auto& access = at<abi::Access>(append<abi::Access>());
@@ -186,8 +188,9 @@ Constant* Descriptors::libraryCall(const Marker& marker) {
   const MarkedSite& site = marker.site(compilation_);
   const ReadySite ready = prepare(marker.call().getDebugLoc(), site.expression);
   std::array<Offset, abi::kMaxModelArguments> texts{};
-  for (unsigned index = 0; site.call != nullptr && index < texts.size(); ++index)
+  for (unsigned index = 0; site.call != nullptr && index < texts.size(); ++index) {
     texts[index] = expression(site.call->arguments[index]);
+  }
   const Offset offset = append<abi::Call>();
   auto& entry = at<abi::Call>(offset);
   write(entry.site, ready);
@@ -220,8 +223,9 @@ MarkedVariable Descriptors::describeGlobal(const GlobalVariable& global) {
 }
 
 Constant* Descriptors::variable(const Value& variable) {
-  if (const auto* call = dyn_cast<IntrinsicInst>(&variable))
+  if (const auto* call = dyn_cast<IntrinsicInst>(&variable)) {
     return this->variable(*call->getArgOperand(0));  // a thread-local
+  }
   const auto* global = dyn_cast<GlobalVariable>(&variable);
   Offset& offset = (global != nullptr ? globals_ : locals_)[&variable];
   if (offset != 0) return addressOf(offset);

@@ -103,8 +103,9 @@ class FrameEmitter {
   void findExits() {
     for (Instruction& instruction : instructions(function_)) {
       // A tail call's callee uses none of this frame's locals.
-      if (isa<ReturnInst>(instruction))
+      if (isa<ReturnInst>(instruction)) {
         exits_.push_back(isTailCall(instruction.getPrevNode()) ? instruction.getPrevNode() : &instruction);
+      }
     }
   }
 
@@ -243,9 +244,10 @@ class FrameEmitter {
       code_.CreateMemSetInline(start, alignment, code_.getInt8(0), code_.getInt64(size));
     };
     for (const Lane lane : {Lane::NotEnd, Lane::Start}) {
-      if (records_ != nullptr)
+      if (records_ != nullptr) {
         clear(code_.recordWord(records_, lane, blocksStart_ / kGranuleSize), (size_ - blocksStart_) / kGranuleSize * 8,
               Align(8));
+      }
     }
     clear(code_.noteMarks(frame_), size_ >> abi::kNoteShift, Align(1));
   }

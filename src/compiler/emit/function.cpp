@@ -9,6 +9,7 @@
 #include "compiler/callees.h"
 #include "compiler/emit/checks.h"
 #include "compiler/emit/frame.h"
+#include "compiler/emit/single_checks.h"
 #include "compiler/emit/transfers.h"
 #include "compiler/mark/mark.h"
 #include "compiler/optimize/prune.h"
@@ -56,21 +57,27 @@ void receiveParameters(Code& code, Transfers& transfers) {
   });
 }
 
-FramePlan planFrame(Function& function, const Origins& origins, Scopes& scopes, const Transfers& transfers,
-                    const Slots& slots) {
-  FramePlan plan;
-  // Its locals will be moved to the heap, without their alignment.
-  if (function.isPresplitCoroutine()) return plan;
-  DenseSet<const Value*> holders;
+/// The locals that a check may meet outside their scope.
+DenseSet<const Value*> findOutlived(Function& function, const Origins& origins, Scopes& scopes) {
   DenseSet<const Value*> outlived;
-  for (const Transfers::Store& store : transfers.stores) holders.insert(origins.of(store.location).base);
-  for (const Transfers::Copy& copy : transfers.copies) holders.insert(origins.of(copy.to).base);
   for (const Marker& marker : markersIn(function)) {
     for (Value* operand : marker.call().args()) {
       const auto* local = operand->getType()->isPointerTy() ? dyn_cast<AllocaInst>(origins.of(operand).base) : nullptr;
       if (local != nullptr && !scopes.isSurelyLive(*local, marker.call())) outlived.insert(local);
     }
   }
+  return outlived;
+}
+
+FramePlan planFrame(Function& function, const Origins& origins, Scopes& scopes, const Transfers& transfers,
+                    const Slots& slots) {
+  FramePlan plan;
+  // Its locals will be moved to the heap, without their alignment.
+  if (function.isPresplitCoroutine()) return plan;
+  DenseSet<const Value*> holders;
+  const DenseSet<const Value*> outlived = findOutlived(function, origins, scopes);
+  for (const Transfers::Store& store : transfers.stores) holders.insert(origins.of(store.location).base);
+  for (const Transfers::Copy& copy : transfers.copies) holders.insert(origins.of(copy.to).base);
   for (Instruction& instruction : instructions(function)) {
     if (auto* call = dyn_cast<IntrinsicInst>(&instruction);
         call != nullptr && is_contained({Intrinsic::stacksave, Intrinsic::stackrestore}, call->getIntrinsicID())) {
@@ -97,8 +104,9 @@ void describeHeapCalls(Function& function, const Compilation& compilation, Descr
     const auto& facts = compilation.facts.at(call->getDebugLoc()).calls;
     const bool hasSubject =
         heapCallOf(*call) != HeapCall::Allocate || call->getCalledFunction()->getName().starts_with("_Z");
-    if (hasSubject && facts.size() == 1 && facts.front().subject.line != 0)
+    if (hasSubject && facts.size() == 1 && facts.front().subject.line != 0) {
       descriptors.site(call->getDebugLoc(), facts.front().subject);
+    }
   }
 }
 
@@ -113,8 +121,9 @@ void allowStrayArithmetic(Function& function) {
 void removeDeadCode(Function& function) {
   SmallVector<WeakTrackingVH> unused;
   for (Instruction& instruction : instructions(function)) {
-    if (instruction.use_empty() && !isa<AllocaInst>(instruction) && !instruction.mayHaveSideEffects())
+    if (instruction.use_empty() && !isa<AllocaInst>(instruction) && !instruction.mayHaveSideEffects()) {
       unused.emplace_back(&instruction);
+    }
   }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(unused);
 }
@@ -152,7 +161,9 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   Code code(function, inlineTests);
   const Emission emission{code, descriptors, compilation, origins, scopes, loops, slots, contained};
   Provenances provenances(emission);
-  const Diversions diversions = emitChecks(emission, provenances, checks);
+  SingleChecks singleChecks(emission, provenances, checks.others);
+  const Diversions diversions = emitGroups(emission, provenances, checks);
+  singleChecks.emit();
   receiveParameters(code, transfers);
   emitTransfers(emission, provenances, checks, transfers, !frame.blocks.empty() || !frame.variableLength.empty());
 

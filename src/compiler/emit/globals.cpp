@@ -107,8 +107,9 @@ class InitialStrays {
     APInt distance(64, 0);
     auto* base = dyn_cast<GlobalVariable>(value.stripAndAccumulateConstantOffsets(layout, distance, true));
     if (base == nullptr || base->getName().starts_with("_ZT") ||
-        liesInVariable(Anchored{base, distance.getSExtValue()}, 0, layout))
+        liesInVariable(Anchored{base, distance.getSExtValue()}, 0, layout)) {
       return;
+    }
     if (function_ == nullptr) function_ = startFunction(builder_, module_, "belay.strays", builder_.getVoidTy());
     Value* provenance = builder_.CreateOr(callRuntime(builder_, Entry::resolve, base), abi::kStray);
     callRuntime(builder_, Entry::remember,
@@ -160,8 +161,9 @@ bool canBeBlock(const GlobalVariable& global) {
 void emitGlobals(Module& module, Descriptors& descriptors, ArrayRef<GlobalVariable*> blocks) {
   InitialStrays strays(module);
   for (GlobalVariable& global : module.globals()) {
-    if (global.hasDefinitiveInitializer() && !global.isThreadLocal() && !global.hasAppendingLinkage())
+    if (global.hasDefinitiveInitializer() && !global.isThreadLocal() && !global.hasAppendingLinkage()) {
       strays.visit(global, *global.getInitializer(), 0);
+    }
   }
   strays.finish();
   SmallVector<GlobalValue*> entries;

@@ -84,8 +84,9 @@ Value* Provenances::ofRoot(Value* root, Source source, bool whole) {
                       emission_.descriptors.variable(*getUnderlyingObject(Marker(*cast<CallInst>(root)).pointer())));
   }
   if (source == Source::Value) return byValue(root);
-  if (const Value* slot = slotOf(*root, emission_.slots))
+  if (const Value* slot = slotOf(*root, emission_.slots)) {
     return code_.CreateLoad(code_.getInt64Ty(), companionOf(slot));
+  }
 
   Value* address = code_.address(value);
   Value* entry = nullptr;
@@ -105,8 +106,9 @@ Value* Provenances::ask(Value* root, Value* address, Source source) {
         Entry::recall,
         {address, code_.address(loaded->location, static_cast<std::int64_t>(loaded->offset)), code_.getInt32(flags)});
   }
-  if (source == Source::Result)
+  if (source == Source::Result) {
     return code_.call(Entry::collect, {address, code_.frameAddress(), code_.getInt32(flags)});
+  }
   return code_.call(Entry::receive, {address, &code_.function, code_.getInt32(cast<Argument>(root)->getArgNo()),
                                      code_.getInt32(flags)});
 }

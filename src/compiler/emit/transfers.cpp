@@ -56,8 +56,9 @@ class TransferEmitter {
       return StrayTest::Bounds;
     }
     if (coverage == Coverage::Whole || liesInVariable(pointer, 0, layout_)) return StrayTest::Never;
-    if (origin.unmodified || coverage == Coverage::UnlessStray)
+    if (origin.unmodified || coverage == Coverage::UnlessStray) {
       return sourceOf(*origin.base) == Source::Value ? StrayTest::Never : StrayTest::Bit;
+    }
     return knownSize(*origin.base, layout_) ? StrayTest::FixedBounds : StrayTest::Bounds;
   }
 
@@ -70,37 +71,45 @@ class TransferEmitter {
     Value* remade = nullptr;                       ///< The value, where it was computed from the pointer as an integer.
   };
 
+  Value* isPastBlock(StrayTest test, Value* pointer, Value* value, Value* record) {
+    if (test == StrayTest::Bounds) return code_.isPastEnd(value, 0, record);
+    if (test != StrayTest::FixedBounds) return nullptr;
+    Value* variable = emission_.origins.of(pointer).base;
+    return code_.CreateICmpUGT(distanceFrom(code_, variable, pointer),
+                               code_.getInt64(knownSize(*variable, layout_).value_or(0)));
+  }
+
+  Value* isBeforeBlock(const Origin& origin, Value* value, Value* record) {
+    if (origin.staysNear) return code_.isBelowStart(value, 0, record);
+    // This is true too for memory that is in no block, from where the pointer may have run into one.
+    Value* start = code_.CreateLoad(code_.getInt64Ty(), code_.recordWord(record, abi::Lane::Start));
+    return code_.CreateICmpULE(value, code_.address(start, -1));
+  }
+
   void depart(const Departure& departure) {
     const Origin origin = emission_.origins.of(departure.pointer);
     const StrayTest test = departure.remade != nullptr ? StrayTest::Bounds : testFor(departure.pointer, origin);
     if ((test == StrayTest::Bounds) != withBounds_ ||
-        (test == StrayTest::Never && !departure.other && departure.chunkFlags == 0))
+        (test == StrayTest::Never && !departure.other && departure.chunkFlags == 0)) {
       return;
+    }
     Value* value = code_.address(departure.remade != nullptr ? departure.remade : departure.pointer);
 
     // A stray's value is always in a contested chunk, or on a stack. If that is tested anyway, or will do instead of
     // a look-up, the stray bit need not be.
     const bool isDeferred = test == StrayTest::Bit && origin.unmodified && provenances_.canDefer(origin.base);
     const std::uint8_t flags = isDeferred ? kMayMislead : departure.chunkFlags;
-    const bool testsBit = test == StrayTest::Bit && !(origin.unmodified && flags == kMayMislead);
+    const bool testsBit = test == StrayTest::Bit && (!origin.unmodified || flags != kMayMislead);
     Value* provenance = code_.getInt64(0);
     if (test == StrayTest::Bounds) provenance = provenances_.record(origin.base);
     if (test == StrayTest::Bit && !isDeferred) provenance = provenances_.strayness(origin.base);
 
-    const auto overruns = [&]() -> Value* {
-      if (test == StrayTest::Bounds) return code_.isPastEnd(value, 0, provenance);
-      if (test != StrayTest::FixedBounds) return testsBit ? code_.isStray(provenance) : nullptr;
-      return code_.CreateICmpUGT(distanceFrom(code_, origin.base, departure.pointer),
-                                 code_.getInt64(knownSize(*origin.base, layout_).value_or(0)));
+    const auto overruns = [&] {
+      return testsBit ? code_.isStray(provenance) : isPastBlock(test, departure.pointer, value, provenance);
     };
-    const auto underruns = [&]() -> Value* {
-      if (test != StrayTest::Bounds || (departure.remade == nullptr && emission_.origins.staysAboveStart(origin)))
-        return nullptr;
-      if (origin.staysNear) return code_.isBelowStart(value, 0, provenance);
-      // This is true too for memory that is in no block, from where the pointer may have run into one.
-      Value* start = code_.CreateLoad(code_.getInt64Ty(), code_.recordWord(provenance, abi::Lane::Start));
-      return code_.CreateICmpULE(value, code_.address(start, -1));
-    };
+    const bool mayUnderrun =
+        test == StrayTest::Bounds && (departure.remade != nullptr || !emission_.origins.staysAboveStart(origin));
+    const auto underruns = [&] { return mayUnderrun ? isBeforeBlock(origin, value, provenance) : nullptr; };
     const auto isFlagged = [&] { return flags != 0 ? code_.chunkHas(code_.chunkEntry(value), flags) : nullptr; };
     code_.shortcut({overruns, underruns, isFlagged, departure.other}, [&] {
       if (isDeferred) provenance = provenances_.deferred(origin.base);
@@ -140,11 +149,13 @@ class TransferEmitter {
     for (const Use& argument : call.args()) {
       const unsigned index = argument.getOperandNo();
       if (!isPlainPointer(*argument->getType()) || onlyBorrows(call, index) ||
-          call.paramHasAttr(index, Attribute::StructRet))
+          call.paramHasAttr(index, Attribute::StructRet)) {
         continue;
+      }
       if (call.isByValArgument(index)) {
-        if (withBounds_ && mayHoldPointers(*call.getParamByValType(index)))
+        if (withBounds_ && mayHoldPointers(*call.getParamByValType(index))) {
           code_.call(Entry::passBytes, {argument, callee, code_.getInt32(index)});
+        }
         continue;
       }
       const std::uint32_t tag = index >= call.getFunctionType()->getNumParams() ? abi::kVariadic : 0;
@@ -218,8 +229,9 @@ class TransferEmitter {
   void emitCallOut(CallBase& call) {
     const auto* known = dyn_cast<GlobalValue>(call.getCalledOperand());
     if (known != nullptr &&
-        (!known->isDeclarationForLinker() || call.onlyReadsMemory() || heapCallOf(call) != HeapCall::None))
+        (!known->isDeclarationForLinker() || call.onlyReadsMemory() || heapCallOf(call) != HeapCall::None)) {
       return;
+    }
     if (known != nullptr && storesNoPointers(known->getName())) return;
     SmallVector<Value*> pointers;
     for (const Use& argument : call.args()) {

@@ -17,8 +17,9 @@ using Use = SubscriptFact::Use;
 
 bool isExempt(const FunctionDecl& function) {
   return llvm::any_of(function.attrs(), [](const Attr* attribute) {
-    if (const auto* sanitizers = dyn_cast<NoSanitizeAttr>(attribute))
-      return bool(sanitizers->getMask() & SanitizerKind::Address);
+    if (const auto* sanitizers = dyn_cast<NoSanitizeAttr>(attribute)) {
+      return static_cast<bool>(sanitizers->getMask() & SanitizerKind::Address);
+    }
     const auto* annotation = dyn_cast<AnnotateAttr>(attribute);
     return annotation != nullptr && annotation->getAnnotation() == kUncheckedAnnotation;
   });
@@ -100,8 +101,9 @@ class Collector : public DynamicRecursiveASTVisitor {
 
   bool dataTraverseStmtPre(Stmt* statement) override {
     if (const auto* expression = dyn_cast<Expr>(statement);
-        expression != nullptr && expression->isInstantiationDependent())
+        expression != nullptr && expression->isInstantiationDependent()) {
       return false;
+    }
     if (opensScope(*statement)) scopeEnds_.push_back(statement->getEndLoc());
     const auto [read, written] = operandsOf(*statement);
     setUse(written, Use::Write);
@@ -125,8 +127,9 @@ class Collector : public DynamicRecursiveASTVisitor {
     }
     if (const auto* call = dyn_cast<CallExpr>(expression)) addCall(*call);
     if (hasNoText_) return true;
-    if (const auto* release = dyn_cast<CXXDeleteExpr>(expression))
+    if (const auto* release = dyn_cast<CXXDeleteExpr>(expression)) {
       addPlainCall(*release, excerpt(*release->getArgument()));
+    }
     const auto [read, written] = operandsOf(*expression);
     if (read != nullptr) addAccess(*expression, *read, false);
     if (written != nullptr) addAccess(*expression, *written, true);
@@ -172,8 +175,9 @@ class Collector : public DynamicRecursiveASTVisitor {
   /// Gives the use to every subscript on the way from the lvalue to the object that it is part of.
   void setUse(const Expr* lvalue, Use use) {
     for (; lvalue != nullptr; lvalue = enclosingObject(*lvalue)) {
-      if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(lvalue->IgnoreParenBaseCasts()))
+      if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(lvalue->IgnoreParenBaseCasts())) {
         uses_.try_emplace(subscript, use);
+      }
     }
   }
 
@@ -183,14 +187,16 @@ class Collector : public DynamicRecursiveASTVisitor {
     const ArrayRole role = roleOf(*array);
     if (role == ArrayRole::WholeVariable) return std::nullopt;
     SubscriptFact fact{.elementSize = sizeOf(subscript.getType())};
-    if (const ConstantArrayType* type = context_.getAsConstantArrayType(array->getType()))
+    if (const ConstantArrayType* type = context_.getAsConstantArrayType(array->getType())) {
       fact.count = type->getZExtSize();
+    }
     if (role == ArrayRole::Open) return fact.count != 0 ? std::optional(fact) : std::nullopt;
     fact.use = uses_.lookup_or(&subscript, Use::Reference);
     fact.expression = excerpt(subscript);
     fact.array = excerpt(*array).text;
-    if (const auto index = subscript.getIdx()->getIntegerConstantExpr(context_))
+    if (const auto index = subscript.getIdx()->getIntegerConstantExpr(context_)) {
       fact.constantIndex = index->tryExtValue();
+    }
     return fact;
   }
 
@@ -199,8 +205,9 @@ class Collector : public DynamicRecursiveASTVisitor {
       const auto* subscript = dyn_cast<ArraySubscriptExpr>(part->IgnoreParenBaseCasts());
       auto fact = subscript != nullptr ? subscriptFact(*subscript) : std::nullopt;
       if (fact && fact->count != 0 && fact->constantIndex &&
-          static_cast<std::uint64_t>(*fact->constantIndex) >= fact->count)
+          (*fact->constantIndex < 0 || std::cmp_greater_equal(*fact->constantIndex, fact->count))) {
         return fact;
+      }
     }
     return std::nullopt;
   }
@@ -218,8 +225,9 @@ class Collector : public DynamicRecursiveASTVisitor {
     // A struct is read where it is written.
     const auto* assignment = dyn_cast<BinaryOperator>(&operation);
     if (write && assignment != nullptr && lvalue.getType()->isRecordType()) {
-      if (const Expr* source = operandsOf(*assignment->getRHS()->IgnoreParens()).read)
+      if (const Expr* source = operandsOf(*assignment->getRHS()->IgnoreParens()).read) {
         addAccess(operation, *source, false);
+      }
     }
   }
 
@@ -232,9 +240,10 @@ class Collector : public DynamicRecursiveASTVisitor {
     const abi::Model* model = modelOf(call);
     if (model == nullptr) {
       const bool takesPointer = call.getNumArgs() != 0 && call.getArg(0)->getType()->isPointerType();
-      if (!hasNoText_)
+      if (!hasNoText_) {
         addPlainCall(call, takesPointer ? excerpt(*call.getArg(0)) : Excerpt{},
                      call.getDirectCallee() == nullptr ? excerpt(*call.getCallee()) : Excerpt{});
+      }
       return;
     }
     CallFact fact{.expression = excerpt(call), .model = model};

@@ -34,8 +34,9 @@ bool generatesCode(const CompilerInstance& compiler) {
 }
 
 void adjustCodeGeneration(CodeGenOptions& options) {
-  if (options.getDebugInfo() < llvm::codegenoptions::DebugLineTablesOnly)
+  if (options.getDebugInfo() < llvm::codegenoptions::DebugLineTablesOnly) {
     options.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
+  }
   options.DebugColumnInfo = 1;
   options.setAssignmentTrackingMode(CodeGenOptions::Disabled);  // it cannot follow a local into a shared area
   options.SanitizeAddressUseAfterScope = 1;                     // lifetime markers, even without optimisation
@@ -50,7 +51,7 @@ void keepColdPathsOutOfLoops() {
 }
 
 class Action : public PluginASTAction {
- protected:
+ public:
   ActionType getActionType() override { return AddBeforeMainAction; }
 
   bool ParseArgs(const CompilerInstance& compiler, const std::vector<std::string>& arguments) override {

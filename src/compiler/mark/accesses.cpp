@@ -22,7 +22,8 @@ struct Access {
 /// The model of the call that Clang has turned into this intrinsic; null for a struct's copy or initialisation.
 const abi::Model* writtenAs(const MemIntrinsic& intrinsic, SourceFacts& facts) {
   using enum abi::Action;
-  const abi::Action action = isa<MemCpyInst>(intrinsic) ? Copy : isa<MemMoveInst>(intrinsic) ? Move : Write;
+  const abi::Action transfer = isa<MemCpyInst>(intrinsic) ? Copy : Move;
+  const abi::Action action = isa<MemTransferInst>(intrinsic) ? transfer : Write;
   const Facts& here = facts.at(intrinsic.getDebugLoc());
   // A macro may hold both, and a struct may be assigned to itself.
   if (intrinsic.hasMetadata(LLVMContext::MD_tbaa_struct) && !here.accesses.empty()) return nullptr;
@@ -38,8 +39,9 @@ bool isUnevaluated(const Instruction& instruction) {
   for (int steps = 0; steps < 16 && step->hasOneUse() && !step->mayHaveSideEffects(); ++steps) {
     step = cast<Instruction>(step->user_back());
     const auto* call = dyn_cast<CallBase>(step);
-    if (call != nullptr)
+    if (call != nullptr) {
       return is_contained({Intrinsic::is_constant, Intrinsic::objectsize, Intrinsic::assume}, call->getIntrinsicID());
+    }
   }
   return false;
 }
@@ -48,8 +50,9 @@ bool isUnevaluated(const Instruction& instruction) {
 /// or the tree node of an iterator.
 bool isUsedByCxxLibrary(const CallBase& call, unsigned index) {
   const Function* callee = call.getCalledFunction();
-  if (callee == nullptr || !callee->isDeclaration() || !call.getArgOperand(index)->getType()->isPointerTy())
+  if (callee == nullptr || !callee->isDeclaration() || !call.getArgOperand(index)->getType()->isPointerTy()) {
     return false;
+  }
   const StringRef name = callee->getName();
   if (name.starts_with("_ZSt18_Rb_tree_")) return true;
   const bool isString =
@@ -97,7 +100,7 @@ class AccessMarker {
     return ConstantInt::get(Type::getInt64Ty(type->getContext()), layout_.getTypeStoreSize(type));
   }
 
-  Key keyOf(const Access& access) {
+  Key keyOf(const Access& access) const {
     return {&compilation_.facts.at(access.instruction->getDebugLoc()), access.write, access.size};
   }
 
@@ -107,14 +110,17 @@ class AccessMarker {
     if (pointer->getType()->getPointerAddressSpace() != 0) return;
     // A virtual table is in no block. The read of the object's pointer to it is checked, and a bad one faults.
     if (const Value* base = anchorOf(pointer, layout_).anchor;
-        isa<LoadInst>(base) && base->getName().starts_with("vtable"))
+        isa<LoadInst>(base) && base->getName().starts_with("vtable")) {
       return;
+    }
     const auto* bytes = dyn_cast<ConstantInt>(size);
     const bool hasSubscript = !compilation_.facts.at(instruction.getDebugLoc()).accesses.empty() &&
                               isa<GEPOperator>(pointer) &&
                               (isa<Constant>(pointer) || pointer->getName().starts_with("arrayidx"));
-    if (bytes != nullptr && !hasSubscript && liesInVariable(anchorOf(pointer, layout_), bytes->getZExtValue(), layout_))
+    if (bytes != nullptr && !hasSubscript &&
+        liesInVariable(anchorOf(pointer, layout_), bytes->getZExtValue(), layout_)) {
       return;
+    }
     accesses_.push_back({&instruction, pointer, size, write});
   }
 
@@ -148,10 +154,12 @@ class AccessMarker {
       }
     } else if (auto* call = dyn_cast<CallBase>(&instruction)) {
       for (unsigned index = 0; index < call->arg_size(); ++index) {
-        if (call->isByValArgument(index))
+        if (call->isByValArgument(index)) {
           add(instruction, call->getArgOperand(index), sizeOf(call->getParamByValType(index)), false);
-        if (isUsedByCxxLibrary(*call, index))
+        }
+        if (isUsedByCxxLibrary(*call, index)) {
           add(instruction, call->getArgOperand(index), sizeOf(Type::getInt8Ty(call->getContext())), false);
+        }
       }
     }
   }
@@ -173,7 +181,7 @@ class AccessMarker {
   }
 
   /// The one subscript that every fact at this place has out of range, where Clang has folded it away.
-  const SubscriptFact* foldedSubscript(const Access& access) {
+  const SubscriptFact* foldedSubscript(const Access& access) const {
     if (!isa<Constant>(access.pointer)) return nullptr;
     const SubscriptFact* found = nullptr;
     for (const AccessFact& fact : compilation_.facts.at(access.instruction->getDebugLoc()).accesses) {

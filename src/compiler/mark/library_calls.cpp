@@ -44,8 +44,9 @@ std::uint32_t memberSizeOf(const Value& argument, unsigned index, ArrayRef<const
   const auto sizeIn = [index](const CallFact* fact) { return fact->memberSizes[index]; };
   if (all_equal(map_range(facts, sizeIn))) return sizeIn(facts.front());
   const auto* decay = dyn_cast<GetElementPtrInst>(&argument);
-  if (decay == nullptr || !decay->getName().starts_with("arraydecay") || is_contained(map_range(facts, sizeIn), 0U))
+  if (decay == nullptr || !decay->getName().starts_with("arraydecay") || is_contained(map_range(facts, sizeIn), 0U)) {
     return 0;
+  }
   const std::uint64_t size = layout.getTypeAllocSize(decay->getSourceElementType());
   return is_contained(map_range(facts, sizeIn), size) ? size : 0;
 }
@@ -53,10 +54,27 @@ std::uint32_t memberSizeOf(const Value& argument, unsigned index, ArrayRef<const
 void markRange(IRBuilderBase& builder, MarkedSite site, ArrayRef<Value*> arguments, const Effect& effect, int index,
                bool write, Compilation& compilation) {
   Value* size = arguments[effect.count];
-  if (site.model->unit != 1)
+  if (site.model->unit != 1) {
     size = builder.CreateBinaryIntrinsic(Intrinsic::ushl_sat, size, builder.getInt64(Log2_32(site.model->unit)));
+  }
   site.flags = (write ? abi::kWrite : 0) | index << abi::kArgumentShift;
   Marker::create(builder, MarkerKind::Access, compilation, site, {arguments[index], size});
+}
+
+MarkedSite siteOf(const CallBase& call, const abi::Model& model, ArrayRef<Value*> arguments,
+                  const Compilation& compilation) {
+  SmallVector<const CallFact*> facts;
+  for (const CallFact& fact : compilation.facts.at(call.getDebugLoc()).calls) {
+    if (fact.model == &model) facts.push_back(&fact);
+  }
+  MarkedSite site{.model = &model, .call = facts.empty() ? nullptr : facts.front()};
+  if (site.call != nullptr) site.expression = site.call->expression;
+  for (unsigned index = 0; index < arguments.size(); ++index) {
+    if (arguments[index]->getType()->isPointerTy()) {
+      site.memberSizes[index] = memberSizeOf(*arguments[index], index, facts, call.getDataLayout());
+    }
+  }
+  return site;
 }
 
 /// Makes the call only if the marker says so. A copy that is skipped yields its destination.
@@ -82,17 +100,7 @@ void markLibraryCall(CallBase& call, const abi::Model& model, Compilation& compi
     return value->getType()->isPointerTy() && value->getType()->getPointerAddressSpace() != 0;
   };
   if (any_of(arguments, inOtherSpace)) return;
-  SmallVector<const CallFact*> facts;
-  for (const CallFact& fact : compilation.facts.at(call.getDebugLoc()).calls) {
-    if (fact.model == &model) facts.push_back(&fact);
-  }
-  MarkedSite site{.model = &model, .call = facts.empty() ? nullptr : facts.front()};
-  if (site.call != nullptr) site.expression = site.call->expression;
-  for (unsigned index = 0; index < arguments.size(); ++index) {
-    if (arguments[index]->getType()->isPointerTy())
-      site.memberSizes[index] = memberSizeOf(*arguments[index], index, facts, call.getDataLayout());
-  }
-
+  const MarkedSite site = siteOf(call, model, arguments, compilation);
   if (model.name == "strlen" && site.memberSizes[0] == 0 && isa<CallInst>(call) && !call.isMustTailCall() &&
       call.getType()->isIntegerTy(64)) {
     // It says itself how much it has read, and to find that out beforehand would take as long again.
@@ -120,8 +128,9 @@ void markLibraryCall(CallBase& call, const abi::Model& model, Compilation& compi
   CallInst& marker = Marker::create(builder, MarkerKind::Call, compilation, site, arguments).call();
   marker.setMemoryEffects(effects);
   auto* plain = dyn_cast<CallInst>(&call);
-  if (plain != nullptr && !plain->isMustTailCall() && isModSet(effects.getModRef(IRMemLocation::ArgMem)))
+  if (plain != nullptr && !plain->isMustTailCall() && isModSet(effects.getModRef(IRMemLocation::ArgMem))) {
     makeConditional(*plain, &marker);
+  }
 }
 
 }  // namespace belay::compiler

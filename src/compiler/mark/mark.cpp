@@ -45,8 +45,9 @@ void restrainOptimiser(Function& function, const TargetLibraryInfo& library) {
   function.addFnAttr(kKeepScopes);
   for (Instruction& instruction : instructions(function)) {
     // A faulty program breaks the promise, and the optimiser would reason from it.
-    if (auto* step = dyn_cast<GetElementPtrInst>(&instruction))
+    if (auto* step = dyn_cast<GetElementPtrInst>(&instruction)) {
       step->setNoWrapFlags(step->getNoWrapFlags().withoutInBounds());
+    }
     auto* call = dyn_cast<CallBase>(&instruction);
     if (call == nullptr) continue;
     const HeapCall kind = heapCallOf(*call);
@@ -60,16 +61,18 @@ void restrainOptimiser(Function& function, const TargetLibraryInfo& library) {
         any_of(call->args(), [](const Value* argument) { return argument->getType()->isPointerTy(); });
     // The models' markers stand in the caller, and the optimiser simplifies only calls that may be jumps.
     if (usesMemory && modelOf(*call) == nullptr && library.getLibFunc(*call, which) &&
-        !library.getName(which).contains("printf"))
+        !library.getName(which).contains("printf")) {
       keepCaller(*call);
+    }
   }
 }
 
 }  // namespace
 
 void keepCaller(CallBase& call) {
-  if (auto* plain = dyn_cast<CallInst>(&call); plain != nullptr && !plain->isMustTailCall())
+  if (auto* plain = dyn_cast<CallInst>(&call); plain != nullptr && !plain->isMustTailCall()) {
     plain->setTailCallKind(CallInst::TCK_NoTail);
+  }
 }
 
 bool isUntouchable(const Function& function) {
@@ -85,8 +88,9 @@ PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyse
     if (isUntouchable(function)) continue;
     markVariables(function, compilation_);
     restrainOptimiser(function, library);
-    if (function.hasFnAttribute(Attribute::AlwaysInline))
+    if (function.hasFnAttribute(Attribute::AlwaysInline)) {
       compilation_.alwaysInlineFunctions.insert(function.getSubprogram());
+    }
     if (isExempt(function, compilation_.facts)) {
       compilation_.exemptFunctions.insert(function.getSubprogram());
     } else if (!function.getName().ends_with(".inline") || abi::modelNamed(function.getName()) == nullptr) {

@@ -50,8 +50,9 @@ const SubscriptFact* factFor(const Facts& facts, const Subscript& subscript, std
 void markSubscript(IRBuilderBase& builder, const SubscriptFact& fact, Value* element, Value* index, Value* count,
                    Compilation& compilation) {
   // A reference may be made only for its address, so it may be to the end.
-  if (fact.use == Use::Reference)
+  if (fact.use == Use::Reference) {
     index = builder.CreateSelect(builder.CreateICmpEQ(index, count), builder.getInt64(0), index);
+  }
   const MarkedSite site{.expression = fact.expression,
                         .flags = static_cast<std::uint8_t>(fact.use == Use::Write ? abi::kWrite : 0),
                         .array = fact.array,

@@ -35,8 +35,9 @@ MarkedVariable variableNamed(StringRef name, const DISubprogram* function, Compi
     const VariableFact* nearest = nullptr;
     if (const auto found = byName.find(name); found != byName.end()) {
       for (const VariableFact& fact : found->second) {
-        if (fact.name.line >= function->getLine() && (nearest == nullptr || fact.name.line < nearest->name.line))
+        if (fact.name.line >= function->getLine() && (nearest == nullptr || fact.name.line < nearest->name.line)) {
           nearest = &fact;
+        }
       }
     }
     if (nearest != nullptr) return {*nearest, function};
@@ -74,8 +75,9 @@ MarkedVariable describe(const AllocaInst& local, Compilation& compilation) {
     variable.fact.name.text = {};
   }
   if (start != nullptr) variable.fact.name = {variable.fact.name.text, start->getLine(), start->getColumn()};
-  if (variable.fact.storage == abi::Storage::Temporary && !facts.calls.empty())
+  if (variable.fact.storage == abi::Storage::Temporary && !facts.calls.empty()) {
     variable.fact.name = facts.calls.back().expression;
+  }
   return variable;
 }
 
@@ -95,8 +97,9 @@ void copyParameters(Function& function, Compilation& compilation, function_ref<b
     parameter.replaceAllUsesWith(copy);
     // A call that is given the copy may no longer be made a jump.
     for (Instruction& instruction : instructions(function)) {
-      if (auto* call = dyn_cast<CallInst>(&instruction); call != nullptr && call->isTailCall())
+      if (auto* call = dyn_cast<CallInst>(&instruction); call != nullptr && call->isTailCall()) {
         call->setTailCall(false);
+      }
     }
     builder.SetInsertPoint(entry.getFirstNonPHIOrDbgOrAlloca());
     builder.SetCurrentDebugLocation({});

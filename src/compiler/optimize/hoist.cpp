@@ -52,8 +52,9 @@ class LoopHoister {
         const MarkerKind kind = markerKindOf(instruction);
         hasMarkers |= kind != MarkerKind::None;
         const auto* call = dyn_cast<CallBase>(&instruction);
-        if (instruction.mayWriteToMemory() && (call == nullptr || !call->onlyAccessesInaccessibleMemory()))
+        if (instruction.mayWriteToMemory() && (call == nullptr || !call->onlyAccessesInaccessibleMemory())) {
           writes_.push_back(&instruction);
+        }
       }
     }
     return hasMarkers;
@@ -72,8 +73,9 @@ class LoopHoister {
 
   /// Whether it does the same in every iteration. A load's marker has the same operands and comes first.
   bool isRepeated(Instruction& instruction) {
-    if (const auto* load = dyn_cast<LoadInst>(&instruction))
+    if (const auto* load = dyn_cast<LoadInst>(&instruction)) {
       return load->isSimple() && isUnchanged(MemoryLocation::get(load), *load);
+    }
     const MarkerKind kind = markerKindOf(instruction);
     if (kind != MarkerKind::Call) return kind != MarkerKind::None;
     auto& call = cast<CallInst>(instruction);

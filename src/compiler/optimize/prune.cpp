@@ -88,8 +88,10 @@ class Pruner {
 
   bool accessPasses(const Marker& marker) {
     const std::optional<std::uint64_t> size = marker.constantSize();
-    if (size == 0 || (size && isSafe(marker.pointer(), *size, marker.call()) && !isBoundToFault(marker, compilation_)))
+    if (size == 0 ||
+        (size && isSafe(marker.pointer(), *size, marker.call()) && !isBoundToFault(marker, compilation_))) {
       return true;
+    }
     // A write needs its own marker, which is what lets a faulty one be diverted.
     const auto [entry, isNew] = checked_.try_emplace({marker.pointer(), marker.size()}, false);
     const bool write = marker.writes(compilation_);
@@ -125,14 +127,15 @@ class Pruner {
   bool cannotOverlap(Value* to, Value* from, std::uint64_t size) {
     const Anchored target = anchorOf(to, layout_);
     const Anchored source = anchorOf(from, layout_);
-    if (target.anchor == source.anchor)
-      return target.offset == source.offset ||
-             static_cast<std::uint64_t>(std::abs(target.offset - source.offset)) >= size;
+    if (target.anchor == source.anchor) {
+      return target.offset == source.offset || std::cmp_greater_equal(std::abs(target.offset - source.offset), size);
+    }
     const Value* one = getUnderlyingObject(to, 0);
     const Value* other = getUnderlyingObject(from, 0);
     if (one == other || size <= 1) return size <= 1;
-    if (isIdentifiedObject(one) && isIdentifiedObject(other) && !isa<Argument>(one) && !isa<Argument>(other))
+    if (isIdentifiedObject(one) && isIdentifiedObject(other) && !isa<Argument>(one) && !isa<Argument>(other)) {
       return true;
+    }
     const auto isPrivate = [](const Value* local, const Value* stranger) {
       if (const auto* global = dyn_cast<GlobalVariable>(local)) return global->isConstant();
       if (!isa<AllocaInst>(local) || isa<PHINode, SelectInst>(stranger)) return false;

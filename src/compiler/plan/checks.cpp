@@ -121,8 +121,9 @@ void CheckPlan::findLeader(std::size_t index) {
   Group& group = groups[index];
   group.tested = group.likely = group.extent;
   if (!optimise_ || group.coverage != Coverage::None || knownSize(*origins_.of(group.anchor).base, layout_) ||
-      isa<Constant>(group.anchor))
+      isa<Constant>(group.anchor)) {
     return;
+  }
   SmallVector<std::size_t, 2>& candidates = candidates_[{group.anchor, groupEpochs_[index]}];
   for (const std::size_t candidate : ArrayRef(candidates).take_back(kLookBack)) {
     Group& leader = groups[candidate];
@@ -150,8 +151,9 @@ Coverage CheckPlan::coverage(Value* anchor, Extent extent, const Instruction& po
   const bool lastsForever = isa<GlobalValue>(origin.base);
   std::optional<Extent> checked;
   for (const Known& known : ArrayRef(found->second).take_back(kLookBack)) {
-    if ((epoch != nullptr && known.epoch != epoch && !lastsForever) || !dominators_.dominates(known.point, &point))
+    if ((epoch != nullptr && known.epoch != epoch && !lastsForever) || !dominators_.dominates(known.point, &point)) {
       continue;
+    }
     checked = hull(checked.value_or(known.extent), known.extent);
   }
   if (!checked || extent.high > checked->high) return Coverage::None;
@@ -166,8 +168,9 @@ std::int64_t CheckPlan::lowestChecked(Value* anchor, const Instruction& point) c
   for (std::int64_t rise = 0; optimise_;) {
     if (const auto found = known_.find(anchor); found != known_.end()) {
       for (const Known& known : ArrayRef(found->second).take_back(kLookBack)) {
-        if (known.extent.low - rise < lowest && dominators_.dominates(known.point, &point))
+        if (known.extent.low - rise < lowest && dominators_.dominates(known.point, &point)) {
           lowest = known.extent.low - rise;
+        }
       }
     }
     auto* step = dyn_cast<GEPOperator>(anchor);

@@ -22,8 +22,9 @@ Fate fateInCall(const CallBase& call, const Use& use) {
   if (isMarker(call) || isa<LifetimeIntrinsic, MemIntrinsic>(call) || call.isDroppable()) return Fate::Stays;
   if (call.getIntrinsicID() == Intrinsic::threadlocal_address) return Fate::Derived;
   if (!call.isArgOperand(&use) || mayReceivePointer(call, use.getOperandNo())) return Fate::Escapes;
-  if (isa<IntrinsicInst>(call))
+  if (isa<IntrinsicInst>(call)) {
     return call.getType()->isPtrOrPtrVectorTy() || isa<VACopyInst, VAStartInst>(call) ? Fate::Escapes : Fate::Stays;
+  }
   return call.isByValArgument(use.getOperandNo()) || onlyBorrows(call, use.getOperandNo()) ? Fate::Stays
                                                                                            : Fate::Escapes;
 }
@@ -32,8 +33,9 @@ Fate fateOf(const Use& use, const Value& variable, const Origins* origins) {
   User* user = use.getUser();
   if (const auto* call = dyn_cast<CallBase>(user)) return fateInCall(*call, use);
   if (isa<LoadInst, ICmpInst>(user)) return Fate::Stays;
-  if (isa<StoreInst>(user))
+  if (isa<StoreInst>(user)) {
     return use.getOperandNo() == StoreInst::getPointerOperandIndex() ? Fate::Stays : Fate::Escapes;
+  }
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(user)) return use.getOperandNo() == 0 ? Fate::Stays : Fate::Escapes;
   if (isa<PtrToIntOperator>(user)) return mayBecomePointer(*user) ? Fate::Escapes : Fate::Stays;
   if (!user->getType()->isPointerTy()) return Fate::Escapes;
@@ -70,8 +72,9 @@ bool mayBecomePointer(const Value& integer) {
       const bool isRemainder = match(user, m_And(m_Value(), m_APInt(mask))) && mask->isIntN(32);
       if (isa<ICmpInst, TruncInst>(user) || isDistance || isRemainder || isMarker(*user)) continue;
       if (!isa<BinaryOperator, PHINode, SelectInst, FreezeInst, MinMaxIntrinsic>(user) ||
-          addresses.size() == kMostIntegerSteps)
+          addresses.size() == kMostIntegerSteps) {
         return true;
+      }
       addresses.insert(user);
     }
   }

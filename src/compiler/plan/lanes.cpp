@@ -19,8 +19,9 @@ std::optional<Extraction> extractionOf(Value& value) {
   }
   auto* element = dyn_cast<ExtractElementInst>(&value);
   const auto* lane = element != nullptr ? dyn_cast<ConstantInt>(element->getIndexOperand()) : nullptr;
-  if (lane == nullptr || lane->getValue().uge(element->getVectorOperandType()->getElementCount().getKnownMinValue()))
+  if (lane == nullptr || lane->getValue().uge(element->getVectorOperandType()->getElementCount().getKnownMinValue())) {
     return std::nullopt;
+  }
   return Extraction{element->getVectorOperand(), static_cast<unsigned>(lane->getZExtValue())};
 }
 
@@ -59,15 +60,17 @@ std::optional<LoadedFrom> loadedFrom(Value& value) {
   const std::optional<Extraction> extraction = extractionOf(*source);
   auto* read = dyn_cast<Instruction>(extraction ? extraction->whole : source);
   if (!isa_and_nonnull<LoadInst, AtomicCmpXchgInst, AtomicRMWInst>(read) ||
-      !isPlainPointer(*read->getOperand(0)->getType()))
+      !isPlainPointer(*read->getOperand(0)->getType())) {
     return std::nullopt;
+  }
   return LoadedFrom{read->getOperand(0),
                     extraction ? laneOffset(*read->getType(), extraction->lane, read->getDataLayout()) : 0};
 }
 
 Instruction* pointAfter(Value& value) {
-  if (auto* parameter = dyn_cast<Argument>(&value))
+  if (auto* parameter = dyn_cast<Argument>(&value)) {
     return &*parameter->getParent()->getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+  }
   auto& definition = cast<Instruction>(value);
   if (auto* call = dyn_cast<CallBrInst>(&definition)) return &*call->getDefaultDest()->getFirstInsertionPt();
   if (auto* invoke = dyn_cast<InvokeInst>(&definition)) return &*invoke->getNormalDest()->getFirstInsertionPt();
@@ -122,8 +125,9 @@ Value* Lanes::build(Instruction& whole, unsigned lane) {
     PHINode* result =
         PHINode::Create(laneType(*whole.getType(), lane), merge->getNumIncomingValues(), "", whole.getIterator());
     scalars_[{&whole, lane}] = result;
-    for (const Use& incoming : merge->incoming_values())
+    for (const Use& incoming : merge->incoming_values()) {
       result->addIncoming(part(incoming), merge->getIncomingBlock(incoming));
+    }
     return result;
   }
   if (!isa<SelectInst, GetElementPtrInst>(whole)) return extract(whole, lane);

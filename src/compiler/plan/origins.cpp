@@ -50,14 +50,16 @@ Value* stepBack(Value& pointer, Origin& origin, const DataLayout& layout) {
 
 Source sourceOf(Value& base) {
   if (isMerge(base)) return Source::Merge;
-  if (const auto* parameter = dyn_cast<Argument>(&base))
+  if (const auto* parameter = dyn_cast<Argument>(&base)) {
     return parameter->hasPointeeInMemoryValueAttr() ? Source::Value : Source::Parameter;
+  }
   if (loadedFrom(base)) return Source::Memory;
   const auto* member = dyn_cast<ExtractValueInst>(&base);
   const auto* call = dyn_cast<CallBase>(member != nullptr ? member->getAggregateOperand() : &base);
   if (call == nullptr || !isRealCall(*call) || call->isInlineAsm() || heapCallOf(*call) != HeapCall::None ||
-      modelOf(*call) != nullptr)
+      modelOf(*call) != nullptr) {
     return Source::Value;
+  }
   const Function* callee = call->getCalledFunction();
   return callee != nullptr && callee->hasFnAttribute(kLibraryAttribute) ? Source::Value : Source::Result;
 }

@@ -13,9 +13,10 @@ using namespace llvm;
 bool isSlot(const AllocaInst& local) {
   return isPlainPointer(*local.getAllocatedType()) && all_of(local.uses(), [](const Use& use) {
            const User* user = use.getUser();
-           if (isa<StoreInst>(user))
+           if (isa<StoreInst>(user)) {
              return use.getOperandNo() == StoreInst::getPointerOperandIndex() &&
                     isPlainPointer(*user->getOperand(0)->getType());
+           }
            return isa<LifetimeIntrinsic>(user) || (isa<LoadInst>(user) && isPlainPointer(*user->getType()));
          });
 }

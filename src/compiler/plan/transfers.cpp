@@ -27,8 +27,9 @@ bool tagsNumber(const MDNode* tag) {
 bool copiesOnlyNumbers(const Instruction& copy, const Value& source) {
   if (const auto* constant = dyn_cast<GlobalVariable>(getUnderlyingObject(&source))) {
     if (constant->isConstant() && constant->hasDefinitiveInitializer() &&
-        !constant->getInitializer()->needsRelocation())
+        !constant->getInitializer()->needsRelocation()) {
       return true;
+    }
   }
   const MDNode* members = copy.getMetadata(LLVMContext::MD_tbaa_struct);
   if (members == nullptr) return tagsNumber(copy.getMetadata(LLVMContext::MD_tbaa));
@@ -49,8 +50,9 @@ Value* pointerInSum(Value& integer, int depth = 4) {
   if (Value* pointer = pointerBehind(integer)) return pointer;
   auto* sum = dyn_cast<BinaryOperator>(&integer);
   if (sum == nullptr || depth == 0 ||
-      !is_contained({Instruction::Add, Instruction::Sub, Instruction::And, Instruction::Or}, sum->getOpcode()))
+      !is_contained({Instruction::Add, Instruction::Sub, Instruction::And, Instruction::Or}, sum->getOpcode())) {
     return nullptr;
+  }
   Value* left = pointerInSum(*sum->getOperand(0), depth - 1);
   Value* right = pointerInSum(*sum->getOperand(1), depth - 1);
   if (left != nullptr) return right == nullptr ? left : nullptr;
@@ -86,12 +88,14 @@ class Finder {
     } else if (isRealCall(instruction)) {
       visitCall(cast<CallBase>(instruction));
     } else if (isa<PtrToIntInst>(instruction)) {
-      if (isPlainPointer(pointerBehind(instruction)) && mayBecomePointer(instruction))
+      if (isPlainPointer(pointerBehind(instruction)) && mayBecomePointer(instruction)) {
         found_.exposures.push_back({&instruction, instruction.getOperand(0)});
+      }
     } else if (isa<IntToPtrInst>(instruction) && isPlainPointer(&instruction) &&
                pointerBehind(*instruction.getOperand(0)) == nullptr) {
-      if (Value* pointer = pointerInSum(*instruction.getOperand(0)); isPlainPointer(pointer))
+      if (Value* pointer = pointerInSum(*instruction.getOperand(0)); isPlainPointer(pointer)) {
         found_.exposures.push_back({&instruction, pointer});
+      }
     }
   }
 
@@ -107,15 +111,17 @@ class Finder {
 
  private:
   void addStore(Instruction& point, Value* pointer, Value& location, std::uint64_t offset) {
-    if (!needsNoNote(*pointer) || slots_.contains(&location))
+    if (!needsNoNote(*pointer) || slots_.contains(&location)) {
       found_.stores.push_back({&point, pointer, &location, offset});
+    }
   }
 
   void addCopy(const Transfers::Copy& copy, const Instruction& reader, const Value* size) {
     const auto* constant = dyn_cast<ConstantInt>(size);
     if (!isPlainPointer(copy.to) || !isPlainPointer(copy.from) ||
-        (constant != nullptr && constant->getZExtValue() < kWord))
+        (constant != nullptr && constant->getZExtValue() < kWord)) {
       return;
+    }
     if (!copiesOnlyNumbers(reader, *copy.from)) found_.copies.push_back(copy);
   }
 
@@ -127,8 +133,9 @@ class Finder {
     if (isPlainPointer(value)) {
       addStore(point, value, location, 0);
     } else if (const auto lanes = pointerLanes(type); !lanes.empty()) {
-      for (const unsigned lane : lanes)
+      for (const unsigned lane : lanes) {
         addStore(point, lanes_.scalar(value, lane), location, laneOffset(type, lane, layout_));
+      }
     } else if (read != nullptr && type.isIntOrIntVectorTy()) {
       Value* size = ConstantInt::get(Type::getInt64Ty(point.getContext()), layout_.getTypeStoreSize(&type));
       const bool aligned = alignment >= kWord && (!isa<LoadInst>(read) || cast<LoadInst>(read)->getAlign() >= kWord);
@@ -141,8 +148,9 @@ class Finder {
     // A tail call's callee answers to this function's caller.
     if (result == nullptr || (result == exit.getPrevNode() && isTailCall(exit.getPrevNode()))) return;
     if (isPlainPointer(result)) found_.returns.push_back({&exit, result});
-    for (const unsigned lane : pointerLanes(*result->getType()))
+    for (const unsigned lane : pointerLanes(*result->getType())) {
       found_.returns.push_back({&exit, lanes_.scalar(result, lane)});
+    }
   }
 
   void visitCall(CallBase& call) {
@@ -169,8 +177,9 @@ class Finder {
 
 Transfers findTransfers(Function& function, Lanes& lanes, const Slots& slots) {
   Finder finder(function.getDataLayout(), lanes, slots);
-  for (Instruction* instruction : SmallVector<Instruction*>(make_pointer_range(instructions(function))))
+  for (Instruction* instruction : SmallVector<Instruction*>(make_pointer_range(instructions(function)))) {
     finder.visit(*instruction);
+  }
   return finder.finish();
 }
 
@@ -178,8 +187,9 @@ bool mayHoldPointers(const Type& type) {
   // A union shows only one of its members.
   const auto* structure = dyn_cast<StructType>(&type);
   if (type.isPointerTy() ||
-      (structure != nullptr && structure->hasName() && structure->getName().starts_with("union.")))
+      (structure != nullptr && structure->hasName() && structure->getName().starts_with("union."))) {
     return true;
+  }
   return any_of(type.subtypes(), [](const Type* part) { return mayHoldPointers(*part); });
 }
 

@@ -28,8 +28,9 @@ Block variableBlock(Record record) {
   if (start == 0 || end == ~Address{0}) return {};
   const abi::Variable* variable = variableIn(loadRelaxed(recordAt(start)[Lane::Identity]));
   if (variable == nullptr) return {};
-  if (end == ~abi::kScopeEnded)
+  if (end == ~abi::kScopeEnded) {
     return {.state = Block::State::Ended, .range = {start, start + variable->size}, .variable = variable};
+  }
   return {.state = Block::State::Live, .range = {start, end}, .variable = variable};
 }
 
@@ -43,8 +44,10 @@ Record tombstoneOf(const abi::Variable* variable) {
     Address owner = loadRelaxed(record[Lane::Identity]);
     if (owner == 0) {
       record.setBounds(0, 0);
-      if (__atomic_compare_exchange_n(&record[Lane::Identity], &owner, key, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+      if (__atomic_compare_exchange_n(&record[Lane::Identity], &owner, key, false, __ATOMIC_SEQ_CST,
+                                      __ATOMIC_SEQ_CST)) {
         owner = key;
+      }
     }
     if (owner == key) return record;
   }

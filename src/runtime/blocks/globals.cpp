@@ -80,8 +80,9 @@ void addGlobals(Globals globals) {
   forEach(globals, GlobalRole::Block, add);
   forEach(globals, GlobalRole::ThreadLocal, add);
   forEach(globals, GlobalRole::Initialiser, [](const Global& global) { at<void()>(targetOf(global))(); });
-  if (std::ranges::none_of(globals, [](const Global& global) { return global.role == GlobalRole::ThreadLocal; }))
+  if (std::ranges::none_of(globals, [](const Global& global) { return global.role == GlobalRole::ThreadLocal; })) {
     return;
+  }
   const Locked locked(globalsLock);
   auto* module = moduleWith(nullptr);
   if (module == nullptr) {

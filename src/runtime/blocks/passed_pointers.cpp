@@ -25,10 +25,12 @@ PassedPointer* take(Thread& thread, Address callee, std::uint32_t index) {
 /// Loads of stack addresses look for a note anyway, so only strays in flight need a stack chunk to be contested.
 void settle(const Thread& thread, Address value) {
   const auto returning = [](const ReturnedPointer& returned) { return returned.frame != 0; };
-  if (thread.passedInUse != 0 || !thread.stack.contains(value) || std::ranges::any_of(thread.returned, returning))
+  if (thread.passedInUse != 0 || !thread.stack.contains(value) || std::ranges::any_of(thread.returned, returning)) {
     return;
-  if (std::uint8_t& flags = chunkOf(value).flags; (loadRelaxed(flags) & abi::kStack) != 0)
+  }
+  if (std::uint8_t& flags = chunkOf(value).flags; (loadRelaxed(flags) & abi::kStack) != 0) {
     clearFlags(flags, abi::kContested);
+  }
 }
 
 bool isChecked(Address function) {
@@ -41,8 +43,9 @@ bool isChecked(Address function) {
   const Record record = Record::of(provenance);
   if (!isStray(value, record)) return;
   registerStray(value, record);
-  if ((index & abi::kVariadic) == 0 || isChecked(callee))
+  if ((index & abi::kVariadic) == 0 || isChecked(callee)) {
     putPassed(self(), {callee, value, record.provenance(), index});
+  }
 }
 
 [[gnu::noinline, clang::preserve_most]] Provenance receiveContested(Address value, Address callee, std::uint32_t index,

@@ -187,11 +187,12 @@ void belay_remember(Address value, Provenance provenance, Address location) {
       dropNote(location);
       return;
     }
-    if (thread != nullptr && (value ^ start) < kWindowSize && thread->stack.contains(start) && holdsNotes(location))
-        [[likely]] {
-      writePreparedNote(location,
-                        noteOfLocal(value, record, ownLifeOf(firstGranule(record, value, start), *thread), *thread));
-      return;
+    if (thread != nullptr && (value ^ start) < kWindowSize && thread->stack.contains(start) && holdsNotes(location)) {
+      [[likely]] {
+        writePreparedNote(location,
+                          noteOfLocal(value, record, ownLifeOf(firstGranule(record, value, start), *thread), *thread));
+        return;
+      }
     }
   }
   [[clang::musttail]] return rememberUnusual(value, provenance, location);

@@ -29,6 +29,17 @@ bool straysReach(Record head, Record other) {
 
 }  // namespace
 
+bool isInSuccessor(Record record, Address address, std::uint64_t size) {
+  if (record.use() != ZoneUse::Heap || !has(record, kMoved)) return false;
+  Record latest = record;
+  for (int moves = 0; moves < 64 && latest.use() == ZoneUse::Heap && has(latest, kMoved); ++moves) {
+    const Address next = loadRelaxed(latest[Lane::Successor]);
+    storeRelaxed(record[Lane::Successor], next);  // so that the chain is followed once
+    latest = recordAt(next);
+  }
+  return latest == recordAt(address) && latest.admits(address, size);
+}
+
 void registerStray(Address value, Record record) {
   setFlags(chunkOf(value).flags, abi::kContested);
   if (record.use() == ZoneUse::Special || record.isBlank()) return;

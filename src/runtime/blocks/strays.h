@@ -9,13 +9,9 @@
 
 namespace belay::runtime {
 
-/// Whether the address is in the block that `realloc` moved this one to. Programs carry their pointers over by
-/// adding the distance between the two.
-inline bool isInSuccessor(Record record, Address address, std::uint64_t size) {
-  if (record.use() != ZoneUse::Heap || (loadRelaxed(record[Lane::Identity]) & kMoved) == 0) return false;
-  const Record holder = recordAt(address);
-  return holder.start() == record[Lane::Successor] && holder.admits(address, size);
-}
+/// Whether the bytes are in the block that one or more calls of `realloc` have moved this one to. Programs carry their
+/// pointers over by adding the distance between the two.
+bool isInSuccessor(Record record, Address address, std::uint64_t size);
 
 /// The quick answer for most pointers: the value is inside the bounds of a real record, or at their end.
 [[gnu::always_inline]] inline bool isPlainlyHome(Address value, Provenance provenance) {

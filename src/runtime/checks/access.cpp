@@ -19,8 +19,9 @@ constexpr std::uint64_t kLongestRunaway = 4 * MiB;
 
 /// A fiber that never finishes leaves its locals behind, and its stack may then serve as ordinary memory.
 bool mayBeAbandoned(const Block& local, Address stackPointer) {
-  if (local.variable == nullptr || local.variable->storage >= abi::Storage::Global || local.range.start == 0)
+  if (local.variable == nullptr || local.variable->storage >= abi::Storage::Global || local.range.start == 0) {
     return false;
+  }
   for (const Thread* thread = firstThread(); thread != nullptr; thread = thread->next) {
     if (thread->stack.contains(local.range.start)) return false;
   }
@@ -40,9 +41,10 @@ bool isUsableAddress(Address address, std::uint64_t size) {
 /// Whether the bytes are in the block's own slot, where a write hurts nothing else.
 bool staysInSlot(const Block& block, Address address, std::uint64_t size) {
   if (!block.exists() || block.range.start == 0) return false;
-  if (!block.onHeap())
+  if (!block.onHeap()) {
     return Range{block.range.start, block.range.start + abi::paddedSize(block.range.size())}.holds(address, size) &&
            !recordAt(block.range.start).isBlank();
+  }
   const Record own = recordAt(block.range.start);
   return size < kHeapSpace.size() && kHeapSpace.holds(address, size) && recordAt(address) == own &&
          recordAt(address + size - 1) == own;
@@ -58,8 +60,9 @@ void describe(Finding& finding, const Access& access) {
 std::optional<Finding> foreseeFault(Provenance provenance, const Access& access, Address address, CallPoint caller) {
   const Block block = blockOf(provenance);
   if ((access.flags & abi::kMayFault) == 0 ||
-      (block.exists() ? (access.flags & abi::kWrite) == 0 : isUsableAddress(address, access.size)))
+      (block.exists() ? (access.flags & abi::kWrite) == 0 : isUsableAddress(address, access.size))) {
     return std::nullopt;
+  }
   return Finding{.kind = Kind::WildPointer,
                  .caller = caller,
                  .reason = block.exists() ? "protected" : "unmapped",
@@ -150,10 +153,12 @@ std::optional<Finding> foreseeFault(Provenance provenance, const Access& access,
 
 std::optional<Finding> judgeAccess(Provenance provenance, Address address, std::uint64_t size, CallPoint caller) {
   const Block block = blockOf(provenance);
-  if (size == 0 || block.state == State::Unknown || (block.state == State::Live && block.range.holds(address, size)))
+  if (size == 0 || block.state == State::Unknown || (block.state == State::Live && block.range.holds(address, size))) {
     return std::nullopt;
-  if (block.state == State::Null ? isUsableAddress(address, size) : lostStrayExplains(provenance, address, size))
+  }
+  if (block.state == State::Null ? isUsableAddress(address, size) : lostStrayExplains(provenance, address, size)) {
     return std::nullopt;
+  }
   const bool cameWithPointer = (static_cast<std::uint64_t>(provenance) & abi::kStray) != 0;
   if (!cameWithPointer && mayBeAbandoned(block, stackPointer())) return std::nullopt;
   Finding finding{.kind = Kind::OutOfBounds, .caller = caller, .address = address, .size = size, .block = block};
@@ -194,8 +199,9 @@ void blameArgument(Finding& finding, std::uint32_t model, unsigned index) {
   finding.argument = index + 1;
   const bool readsString = abi::kModels[model].effects[0].action == abi::Action::ReadString;
   if (readsString && finding.kind == Kind::OutOfBounds && finding.operation == operationName(false) &&
-      finding.block.range.contains(finding.address.value_or(0)))
+      finding.block.range.contains(finding.address.value_or(0))) {
     finding.reason = "unterminated";
+  }
   if (finding.kind == Kind::NullDereference && finding.address == 0) {
     finding.kind = Kind::BadArgument;
     finding.reason = "null";

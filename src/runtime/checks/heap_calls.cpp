@@ -35,17 +35,21 @@ bool mayDestroy(Address object, Provenance provenance, bool readsLength, const a
   const std::uint64_t length = readsLength ? sizeof(std::size_t) : 0;
   std::optional<Finding> finding = judgeAccess(provenance, object - length, readsLength ? length : 1, caller);
   if (!finding) return true;
-  const Block& block = finding->block;
-  const bool isScalar = block.onHeap() && object == block.range.start;
-  *finding = {.kind = block.state == Block::State::Freed ? Kind::DoubleFree
-                      : isScalar                         ? Kind::AllocMismatch
-                                                         : Kind::InvalidFree,
+  const Block block = finding->block;
+  *finding = {.kind = Kind::InvalidFree,
               .caller = caller,
               .operation = readsLength ? "delete[]" : "delete",
               .address = object,
               .site = &site,
               .block = block};
-  if (finding->kind != Kind::DoubleFree) finding->reason = isScalar ? "form" : block.onHeap() ? "outside" : "not-heap";
+  if (block.state == Block::State::Freed) {
+    finding->kind = Kind::DoubleFree;
+  } else if (block.onHeap() && object == block.range.start) {
+    finding->kind = Kind::AllocMismatch;
+    finding->reason = "form";
+  } else {
+    finding->reason = block.onHeap() ? "outside" : "not-heap";
+  }
   report(*finding);
   return false;
 }

@@ -49,8 +49,10 @@ bool readsSafeStrings(const CallState& state, const abi::Model& model) {
     if (index == Effect::kNone) return true;
     const auto number = static_cast<std::uint64_t>(state.provenances[index]);
     const Address start = state.values[index];
-    if ((number & abi::kStray) != 0 || state.call->arguments[index].memberSize != 0 || !Record(number).admits(start, 1))
+    if ((number & abi::kStray) != 0 || state.call->arguments[index].memberSize != 0 ||
+        !Record(number).admits(start, 1)) {
       return false;
+    }
     return isSafeString(at<char>(start), Record(number).end() - start,
                         effect.count != Effect::kNone ? state.values[effect.count] : kUnlimited);
   };

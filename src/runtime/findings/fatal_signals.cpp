@@ -100,16 +100,18 @@ bool growMainStack(Address address) {
   const Thread* thread = currentThread;
   rlimit limit{};
   if (grown || thread == nullptr || thread->number != 1 || !thread->stack.contains(address) ||
-      getrlimit(RLIMIT_STACK, &limit) != 0)
+      getrlimit(RLIMIT_STACK, &limit) != 0) {
     return false;
+  }
   grown = true;
   limit.rlim_cur = std::min(thread->stack.size(), limit.rlim_max);
   return setrlimit(RLIMIT_STACK, &limit) == 0;
 }
 
 void handle(int number, siginfo_t* information, void* context) {
-  if (number == SIGSEGV && information->si_code == SEGV_MAPERR && growMainStack(addressOf(information->si_addr)))
+  if (number == SIGSEGV && information->si_code == SEGV_MAPERR && growMainStack(addressOf(information->si_addr))) {
     return;
+  }
   if (number == SIGSEGV || number == SIGBUS) abandonUnwinding();
   if (!isReporting()) {
     reportSignal(*std::ranges::find(kFatalSignals, number, &FatalSignal::number), *information,

@@ -39,8 +39,9 @@ struct Finding {
 
 /// The innermost of the site and the calls that it was inlined into that is in the user's own code, or null.
 inline const abi::Site* usersSite(const abi::Site* site) {
-  while (site != nullptr && (site->scope.get()->inSystemHeader != 0 || site->line == 0))
+  while (site != nullptr && (site->scope.get()->inSystemHeader != 0 || site->line == 0)) {
     site = site->scope.get()->inlinedAt.get();
+  }
   return site;
 }
 

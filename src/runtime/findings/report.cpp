@@ -119,8 +119,9 @@ void printSummary(Tally& state) {
     const std::uint64_t count = state.printed[static_cast<unsigned>(kind.kind)];
     if (count != 0) summary << std::exchange(separator, ", ") << count << ' ' << kind.name;
   }
-  if (const std::uint64_t repeats = state.repeats.load())
+  if (const std::uint64_t repeats = state.repeats.load()) {
     summary << "; seen " << state.total + repeats << " times in all";
+  }
   printError((summary << '\n').view());
 }
 

@@ -53,7 +53,10 @@ void advisePages(const Arena& arena, Range range) {
   if (&arena == &arenas[1]) preferHugePages(range);
 }
 
-Arena& arenaFor(std::uint64_t size) { return arenas[size < kOwnPagesSize ? 0 : size < kSparseSize ? 1 : 2]; }
+Arena& arenaFor(std::uint64_t size) {
+  if (size < kOwnPagesSize) return mainArena();
+  return arenas[size < kSparseSize ? 1 : 2];
+}
 
 /// Cuts the free span down to `chunks`, and returns the rest.
 Span* split(Span& span, std::uint64_t chunks) {

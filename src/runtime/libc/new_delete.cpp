@@ -109,6 +109,7 @@ constexpr Release array(size_t size = Release::kUnstated, align_val_t alignment 
 
 #define BELAY_OPERATOR BELAY_EXPORT [[gnu::weak, gnu::section("belay_operators")]]
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a signature cannot be put in parentheses
 // Each form gives what it forwards to once any is replaced, and otherwise what it says about its block.
 #define BELAY_NEW(signature, forward, ...) \
   BELAY_OPERATOR void* operator signature { return anyReplaced() ? (forward) : create({__VA_ARGS__}, BELAY_CALLER()); }
@@ -121,6 +122,8 @@ constexpr Release array(size_t size = Release::kUnstated, align_val_t alignment 
   BELAY_OPERATOR void operator signature noexcept {                       \
     anyReplaced() ? (forward) : releaseBlock(block, how, BELAY_CALLER()); \
   }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
 BELAY_NEW(new(size_t size), allocateOrThrow([=] { return std::malloc(size); }), size, 0, Allocator::New)

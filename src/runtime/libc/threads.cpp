@@ -78,8 +78,9 @@ void* runThread(void* request) {
   addSignalStack(thread);
   addThreadLocals();
   pthread_setspecific(exitKey, &exitKey);
-  if (start.strayOf)
+  if (start.strayOf) {
     putPassed(thread, {addressOf(start.routine), addressOf(start.argument), start.strayOf->provenance(), 0});
+  }
   void* result = start.routine(start.argument);
   const Provenance provenance = abi::belay_collect(addressOf(result), BELAY_FRAME(), abi::kBothBounds);
   StrayResult& kept = strayResultOf(pthread_self());
@@ -121,8 +122,9 @@ int joinThread(pthread_t handle, void** result) {
   StrayResult& kept = strayResultOf(handle);
   const Provenance provenance = kept.provenance;
   const bool isStray = kept.thread.compare_exchange_strong(handle, 0);
-  if (result != nullptr)
+  if (result != nullptr) {
     abi::belay_remember(addressOf(*result), isStray ? provenance : Provenance::ByValue, addressOf(result));
+  }
   return 0;
 }
 

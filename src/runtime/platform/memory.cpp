@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "runtime/platform/text.h"
 
@@ -25,8 +26,9 @@ constexpr std::array kReserved{
 std::atomic<Address> nextInternal{kInternalSpace.start};
 
 [[noreturn]] void explainRefusal(Range range, long error) {
-  if (error != -ENOMEM)
+  if (error != -ENOMEM) {
     die("the addresses from ", Hex{range.start}, " to ", Hex{range.end}, " are not free for checking");
+  }
   std::uint64_t needed = 0;
   for (const Range& reserved : kReserved) needed += reserved.size();
   rlimit limit{};
@@ -48,7 +50,7 @@ void reserveAddressSpace() {
   for (const Range& range : kReserved) {
     const long result =
         systemCall(SYS_mmap, range.start, range.size(), PROT_READ | PROT_WRITE, kSparse | MAP_FIXED_NOREPLACE, -1, 0);
-    if (static_cast<Address>(result) != range.start) explainRefusal(range, result);
+    if (std::cmp_not_equal(result, range.start)) explainRefusal(range, result);
     if (range.size() > MiB) markSparse(range);
   }
 }

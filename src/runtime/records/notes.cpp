@@ -8,8 +8,9 @@ std::atomic<NoteArray*> allArrays;
 void addArray(Address location) {
   auto* fresh = allocateInternal<NoteArray>();
   NoteArray* none = nullptr;
-  if (!__atomic_compare_exchange_n(&noteArrayOf(location), &none, fresh, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+  if (!__atomic_compare_exchange_n(&noteArrayOf(location), &none, fresh, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
     return;
+  }
   fresh->chunk = roundDown(location, kChunkSize);
   fresh->next = allArrays.load();
   while (!allArrays.compare_exchange_weak(fresh->next, fresh)) {

@@ -22,7 +22,8 @@ std::atomic<std::uint32_t> threadsPaused;
 /// A thread can enter a system call between being seen to run and getting the signal. glibc loads a call's number
 /// right before it, so the call can be made again; it has waited no time yet.
 void restartInterruptedCall(greg_t* registers) {
-  constexpr unsigned kLoadLength = 5, kCallLength = 2;
+  constexpr unsigned kLoadLength = 5;
+  constexpr unsigned kCallLength = 2;
   if (registers[REG_RAX] != -EINTR || registers[REG_RCX] != registers[REG_RIP]) return;
   const auto* code = at<const unsigned char>(registers[REG_RIP] - kLoadLength - kCallLength);
   if (code[0] == 0xb8 && code[kLoadLength] == 0x0f && code[kLoadLength + 1] == 0x05) {

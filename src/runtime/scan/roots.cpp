@@ -62,8 +62,9 @@ std::optional<Address> liveStackStart(Range mapping) {
   for (const Thread* thread = firstThread(); thread != nullptr; thread = thread->next) {
     const Address sp = thread->pausedAt.load();
     // A stack that the program provides may share its mapping with other data.
-    if (mapping.contains(sp) && thread->stack.contains(sp) && mapping.start + kChunkSize >= thread->stack.start)
+    if (mapping.contains(sp) && thread->stack.contains(sp) && mapping.start + kChunkSize >= thread->stack.start) {
       return sp;
+    }
   }
   return std::nullopt;
 }
@@ -114,7 +115,7 @@ std::uint64_t markFromHeap(Range range) {
   };
   const Range* end = guards + guardCount;
   const auto endsBefore = [&range](const Range& guard) { return guard.end <= range.start; };
-  for (const Range* guard = std::partition_point<const Range*>(guards, end, endsBefore);
+  for (const auto* guard = std::partition_point<const Range*>(guards, end, endsBefore);
        guard != end && guard->start < range.end; ++guard) {
     markReadable({range.start, guard->start});
     range.start = guard->end;

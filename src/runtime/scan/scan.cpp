@@ -22,8 +22,9 @@ std::uint64_t markFromSlots(const Span& span) {
   for (std::uint64_t first = 0; first < shape.slotCount; first += 64) {
     std::uint64_t live = 0;
     const std::uint64_t count = std::min<std::uint64_t>(shape.slotCount - first, 64);
-    for (std::uint64_t slot = 0; slot < count; ++slot)
+    for (std::uint64_t slot = 0; slot < count; ++slot) {
       live |= std::uint64_t{isLive(span.firstRecord + (first + slot))} << slot;
+    }
     const Address base = span.start() + first * shape.slotSize;
     while (live != 0) {
       const std::uint64_t begin = std::countr_zero(live);
