@@ -7,6 +7,7 @@
 
 #include "compiler/mark/mark.h"
 #include "compiler/markers.h"
+#include "compiler/objects.h"
 
 namespace belay::compiler {
 namespace {
@@ -53,6 +54,22 @@ void attachVariable(AllocaInst& local, const MarkedVariable& variable, Compilati
   Constant* index = ConstantInt::get(Type::getInt32Ty(context), compilation.variables.size());
   compilation.variables.push_back(variable);
   local.setMetadata(kVariableMetadata, MDNode::get(context, ConstantAsMetadata::get(index)));
+}
+
+/// The optimiser replaces a local that is only read by the constant that initialises it, which never leaves scope.
+/// That is worth allowing only for a large table.
+void keepApartFromInitialiser(AllocaInst& local) {
+  constexpr std::uint64_t kLargeTable = 256;
+  for (User* user : local.users()) {
+    auto* copy = dyn_cast<MemCpyInst>(user);
+    auto* source = copy != nullptr ? dyn_cast<GlobalVariable>(copy->getRawSource()) : nullptr;
+    if (source == nullptr || !source->getName().starts_with("__const.") ||
+        knownSize(*source, local.getDataLayout()) > kLargeTable || !PointerMayBeCaptured(&local, true)) {
+      continue;
+    }
+    source->setConstant(false);
+    source->setExternallyInitialized(true);
+  }
 }
 
 MarkedVariable describe(const AllocaInst& local, Compilation& compilation) {
@@ -113,6 +130,7 @@ void markVariables(Function& function, Compilation& compilation) {
     auto* local = dyn_cast<AllocaInst>(&instruction);
     if (local == nullptr || (!local->isArrayAllocation() && isAllocaPromotable(local))) continue;
     attachVariable(*local, describe(*local, compilation), compilation);
+    keepApartFromInitialiser(*local);
     // The optimiser would give it an array type by making it anew, without the metadata.
     if (const auto* count = dyn_cast<ConstantInt>(local->getArraySize());
         count != nullptr && local->isArrayAllocation()) {

@@ -19,9 +19,8 @@ constexpr std::uint64_t kLongestRunaway = 4 * MiB;
 
 /// A fiber that never finishes leaves its locals behind, and its stack may then serve as ordinary memory.
 bool mayBeAbandoned(const Block& local, Address stackPointer) {
-  if (local.variable == nullptr || local.variable->storage >= abi::Storage::Global || local.range.start == 0) {
-    return false;
-  }
+  if (local.variable == nullptr || local.variable->storage >= abi::Storage::Global) return false;
+  if ((loadRelaxed(chunkOf(local.range.start).flags) & abi::kStack) == 0) return false;
   for (const Thread* thread = firstThread(); thread != nullptr; thread = thread->next) {
     if (thread->stack.contains(local.range.start)) return false;
   }
