@@ -62,10 +62,8 @@ void Marker::erase() const {
 
 bool isBoundToFault(const Marker& access, const Compilation& compilation) {
   const Value* base = getUnderlyingObject(access.pointer());
-  const auto* global = dyn_cast<GlobalVariable>(base);
-  if (global == nullptr) return isa<ConstantExpr>(base) && Operator::getOpcode(base) == Instruction::IntToPtr;
-  // The optimiser makes a variable constant only if nothing writes it, and a marker counts as a write.
-  return global->isConstant() && access.writes(compilation);
+  const bool isNumber = isa<ConstantExpr>(base) && Operator::getOpcode(base) == Instruction::IntToPtr;
+  return isNumber || (access.site(compilation).flags & abi::kMayFault) != 0;
 }
 
 SmallVector<Marker> markersIn(Function& function) {

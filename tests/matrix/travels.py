@@ -67,7 +67,8 @@ TRAVELS = [
            " p -= 5; $arrive"),
     Travel("atomic", "__atomic_store_n(&held_$id, $from, __ATOMIC_RELEASE); escape(&held_$id);"
            " char *p = __atomic_load_n(&held_$id, __ATOMIC_ACQUIRE); $arrive", top="static char *held_$id;"),
-    Travel("atomic-exchange", "char *none = NULL;"
+    # Atomics carry pointers as integers, so the optimiser must not see that a jump is the distance between blocks.
+    Travel("atomic-exchange", 'char *none = NULL; __asm__ volatile("" ::: "memory");'
            " __atomic_compare_exchange_n(&held_$id, &none, $from, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);"
            " char *p = __atomic_exchange_n(&held_$id, (char *)NULL, __ATOMIC_SEQ_CST); $arrive",
            top="static char *held_$id;"),

@@ -1,6 +1,8 @@
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "compiler/callees.h"
 #include "compiler/mark/mark.h"
@@ -60,6 +62,20 @@ bool isUsedByCxxLibrary(const CallBase& call, unsigned index) {
   // An empty allocator or tag may lie at the very end of its block.
   return isString &&
          std::max(call.getParamDereferenceableBytes(index), call.getParamDereferenceableOrNullBytes(index)) > 1;
+}
+
+/// Looks through a variable that is set once. It cannot be asked later, when the optimiser has put constants in the
+/// place of locals whose writes were dead.
+bool pointsIntoConstant(const Value& pointer) {
+  const Value* base = getUnderlyingObject(&pointer);
+  const auto* variable =
+      isa<LoadInst>(base) ? dyn_cast<AllocaInst>(cast<LoadInst>(base)->getPointerOperand()) : nullptr;
+  if (variable != nullptr && !variable->hasNUsesOrMore(32) && isAllocaPromotable(variable) &&
+      count_if(variable->users(), IsaPred<StoreInst>) == 1) {
+    base = getUnderlyingObject(find_if(variable->users(), IsaPred<StoreInst>)->getOperand(0));
+  }
+  const auto* global = dyn_cast<GlobalVariable>(base);
+  return global != nullptr && global->isConstant() && hasOwnBounds(*global);
 }
 
 class AccessMarker {
@@ -209,6 +225,7 @@ class AccessMarker {
   void mark(const Access& access) {
     IRBuilder<> builder(access.instruction);
     MarkedSite site{.flags = static_cast<std::uint8_t>(access.write ? abi::kWrite : 0)};
+    if (access.write && pointsIntoConstant(*access.pointer)) site.flags |= abi::kMayFault;
     measureObject(access.pointer, site);
     if (const AccessFact* fact = factFor(access)) site.expression = fact->expression;
     if (const SubscriptFact* subscript = foldedSubscript(access)) {

@@ -34,7 +34,7 @@ void settle(const Thread& thread, Address value) {
 }
 
 bool isChecked(Address function) {
-  return function % kPageSize >= sizeof abi::kCheckedFunctionMark && isMapped(function) &&
+  return isMapped(function - sizeof abi::kCheckedFunctionMark) && isMapped(function) &&
          at<std::uint32_t>(function)[-1] == abi::kCheckedFunctionMark;
 }
 
