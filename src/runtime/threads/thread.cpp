@@ -25,7 +25,9 @@ Range mainStack() {
   rlimit limit{};
   systemCall(SYS_getrlimit, RLIMIT_STACK, &limit);
   const Address top = roundUp(addressOf(__libc_stack_end), kPageSize);
-  return {top - std::min<std::uint64_t>(limit.rlim_cur, 64 * GiB) - kExtraMainStack, top};
+  const std::uint64_t size = std::min<std::uint64_t>(limit.rlim_cur, 64 * GiB);
+  constexpr std::uint64_t kSmallestGap = 120 * MiB;  // that Linux leaves between the stack's top and other mappings
+  return {top - std::max(size, std::min(size + kExtraMainStack, kSmallestGap)), top};
 }
 
 bool hasEnded(const Thread& thread) {

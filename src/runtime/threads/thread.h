@@ -27,8 +27,8 @@ struct KnownVariable {
   Address start;
 };
 
-/// Checked frames are larger than plain ones. The main thread is granted this much beyond its limit once it needs it,
-/// which fits in the gap that Linux leaves below the stack; other threads get a multiple of what they ask for.
+/// Checked frames are larger than plain ones. The main thread is granted this much beyond its limit once it needs it;
+/// other threads get a multiple of what they ask for.
 inline constexpr std::uint64_t kExtraMainStack = 56 * MiB;
 inline constexpr std::uint64_t kThreadStackFactor = 8;
 
