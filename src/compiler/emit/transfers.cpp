@@ -112,11 +112,14 @@ class TransferEmitter {
     const auto underruns = [&] { return mayUnderrun ? isBeforeBlock(origin, value, provenance) : nullptr; };
     const auto isFlagged = [&] { return flags != 0 ? code_.chunkHas(code_.chunkEntry(value), flags) : nullptr; };
     code_.shortcut({overruns, underruns, isFlagged, departure.other}, [&] {
-      if (isDeferred) provenance = provenances_.deferred(origin.base);
-      if (test == StrayTest::FixedBounds) provenance = code_.call(Entry::resolve, origin.base);
-      // The bit tells record 0 from `Provenance::ByValue`.
-      return departure.tell(test >= StrayTest::FixedBounds ? code_.CreateOr(provenance, abi::kStray) : provenance);
+      return departure.tell(isDeferred ? provenances_.deferred(origin.base) : toTell(test, origin, provenance));
     });
+  }
+
+  /// The provenance for the runtime. Where bounds were tested, the stray bit tells record 0 from `ByValue`.
+  Value* toTell(StrayTest test, const Origin& origin, Value* known) {
+    if (test == StrayTest::FixedBounds) known = code_.call(Entry::resolve, origin.base);
+    return test >= StrayTest::FixedBounds ? code_.CreateOr(known, abi::kStray) : known;
   }
 
   void emitStore(const Transfers::Store& store) {
