@@ -78,6 +78,18 @@ struct Call {
   Argument arguments[kMaxModelArguments];
 };
 
+/// What a value does that needs it to be set.
+enum class UseKind : std::uint8_t { Branch, Address, Argument, Result, String, Output };
+
+/// A use of the value of the site's expression, or of the bytes that it points to.
+struct Use {
+  Site site;
+  Relative<char> callee;  ///< Its symbol.
+  Relative<char> argumentText;
+  UseKind kind;
+  std::uint8_t argument;  ///< From 1, for the buffer of a library call.
+};
+
 enum class Storage : std::uint8_t { Local, Parameter, Temporary, Alloca, Global, ThreadLocal, Literal };
 
 /// A local, global or literal.

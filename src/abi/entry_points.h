@@ -25,42 +25,77 @@ inline constexpr Address kAllocatorCallee = 1;
 
 enum FileFlag : std::uint32_t { kUnoptimised = 1 };
 
+/// A value in registers has *unset bits* beside it, and travels to and from the runtime in pieces of up to eight bytes.
+/// Each place where such a value can arrive in a function has a tag below `kTagCount`. The runtime keeps the origin of
+/// the latest for each tag. Before a value leaves, `traceUnset` names the tags that it can have come from, and the
+/// `Variable` if it can be one that never left the registers.
+inline constexpr unsigned kTagCount = 32;
+
+enum LoadFlag : std::uint32_t {
+  kLoadsBits = 1,  ///< The program uses less than whole bytes.
+  kLoadsBool = 2,
+};
+
+/// Names a piece of an argument or of the result.
+constexpr std::uint32_t pieceOfArgument(std::uint32_t index, std::uint32_t piece) { return (index + 1) << 8 | piece; }
+constexpr bool isPieceOfResult(std::uint32_t name) { return name >> 8 == 0; }
+
+/// A thread-local byte that is not zero while `takeUnset` may have something to give.
+#define BELAY_UNSET_IN_FLIGHT "__belay_unsetInFlight" BELAY_ABI_SUFFIX
+
 // ENTRY(name, result, parameters...)
-#define BELAY_ENTRY_POINTS(ENTRY)                                                                                 \
-  /* Where a pointer arrives: by its value alone, from memory, as an argument, as a result. */                    \
-  ENTRY(resolve, Provenance, Address value)                                                                       \
-  ENTRY(recall, Provenance, Address value, Address location, std::uint32_t flags)                                 \
-  ENTRY(receive, Provenance, Address value, Address callee, std::uint32_t index, std::uint32_t flags)             \
-  ENTRY(collect, Provenance, Address value, Address frame, std::uint32_t flags)                                   \
-  /* Where it leaves: to memory, as an argument, as a result, as an integer. */                                   \
-  ENTRY(remember, void, Address value, Provenance provenance, Address location)                                   \
-  ENTRY(pass, void, Address value, Provenance provenance, Address callee, std::uint32_t index)                    \
-  ENTRY(yield, void, Address value, Provenance provenance, Address frame)                                         \
-  ENTRY(expose, void, Address value, Provenance provenance)                                                       \
-  /* Pointers inside bytes that are copied or passed by value. */                                                 \
-  ENTRY(copyNotes, void, Address to, Address from, std::uint64_t size)                                            \
-  ENTRY(passBytes, void, Address from, Address callee, std::uint32_t index)                                       \
-  ENTRY(receiveBytes, void, Address to, std::uint64_t size, Address callee, std::uint32_t index)                  \
-  /* A call that may leave checked code, with up to three of its pointer arguments; `site` if it is indirect. */  \
-  ENTRY(callOut, void, Address callee, const Site* site, Address first, Address second, Address third)            \
-  /* Checks. They return the address or size to go on with, or whether to make the call. */                       \
-  ENTRY(access, Address, Provenance provenance, const Access* accesses, Address base)                             \
-  ENTRY(range, std::uint64_t, Provenance provenance, const Access* access, Address start, std::uint64_t size)     \
-  ENTRY(subscript, void, Provenance provenance, const Subscript* subscript, Address element, std::int64_t index,  \
-        std::uint64_t count)                                                                                      \
-  ENTRY(libraryCall, std::uint32_t, const Call* call, Address a, Address b, Address c, Address d, Provenance ofA, \
-        Provenance ofB, Provenance ofC, Provenance ofD)                                                           \
-  /* The provenance of a variable that may have no record, good for the next check only; and of a dead local. */  \
-  ENTRY(variable, Provenance, const Variable* variable, Address start)                                            \
-  ENTRY(ended, Provenance, const Variable* variable)                                                              \
-  /* Locals. `enterFrame` returns the number of the frame's first record. */                                      \
-  ENTRY(enterFrame, Provenance, Address frame, std::uint64_t size)                                                \
-  ENTRY(beginLocal, void, Address start, std::uint64_t size, const Variable* variable)                            \
-  ENTRY(endLocals, void, Address low, Address high)                                                               \
-  ENTRY(releaseStack, void, Address low, Address high)                                                            \
-  /* Programs and shared libraries; and each of their files that has something to add. */                         \
-  ENTRY(addModule, void, const Global* begin, const Global* end)                                                  \
-  ENTRY(removeModule, void, const Global* begin, const Global* end)                                               \
+#define BELAY_ENTRY_POINTS(ENTRY)                                                                                   \
+  /* Where a pointer arrives: by its value alone, from memory, as an argument, as a result. */                      \
+  ENTRY(resolve, Provenance, Address value)                                                                         \
+  ENTRY(recall, Provenance, Address value, Address location, std::uint32_t flags)                                   \
+  ENTRY(receive, Provenance, Address value, Address callee, std::uint32_t index, std::uint32_t flags)               \
+  ENTRY(collect, Provenance, Address value, Address frame, std::uint32_t flags)                                     \
+  /* Where it leaves: to memory, as an argument, as a result, as an integer. */                                     \
+  ENTRY(remember, void, Address value, Provenance provenance, Address location)                                     \
+  ENTRY(pass, void, Address value, Provenance provenance, Address callee, std::uint32_t index)                      \
+  ENTRY(yield, void, Address value, Provenance provenance, Address frame)                                           \
+  ENTRY(expose, void, Address value, Provenance provenance)                                                         \
+  /* Pointers inside bytes that are copied or passed by value. */                                                   \
+  ENTRY(copyNotes, void, Address to, Address from, std::uint64_t size)                                              \
+  ENTRY(passBytes, void, Address from, Provenance holder, Address callee, std::uint32_t index)                      \
+  ENTRY(receiveBytes, void, Address to, Provenance holder, std::uint64_t size, Address callee, std::uint32_t index) \
+  /* A call that may leave checked code, with up to three of its pointer arguments; `site` if it is indirect. */    \
+  ENTRY(callOut, void, Address callee, const Site* site, Address first, Address second, Address third)              \
+  /* Checks. They return the address or size to go on with, or whether to make the call. */                         \
+  ENTRY(access, Address, Provenance provenance, const Access* accesses, Address base)                               \
+  ENTRY(range, std::uint64_t, Provenance provenance, const Access* access, Address start, std::uint64_t size)       \
+  ENTRY(subscript, void, Provenance provenance, const Subscript* subscript, Address element, std::int64_t index,    \
+        std::uint64_t count)                                                                                        \
+  ENTRY(libraryCall, std::uint32_t, const Call* call, Address a, Address b, Address c, Address d, Provenance ofA,   \
+        Provenance ofB, Provenance ofC, Provenance ofD)                                                             \
+  /* The provenance of a variable that may have no record, good for the next check only; and of a dead local. */    \
+  ENTRY(variable, Provenance, const Variable* variable, Address start)                                              \
+  ENTRY(ended, Provenance, const Variable* variable)                                                                \
+  /* Locals. `enterFrame` returns the number of the frame's first record. */                                        \
+  ENTRY(enterFrame, Provenance, Address frame, std::uint64_t size)                                                  \
+  ENTRY(beginLocal, void, Address start, std::uint64_t size, const Variable* variable)                              \
+  ENTRY(endLocals, void, Address low, Address high)                                                                 \
+  ENTRY(releaseStack, void, Address low, Address high)                                                              \
+  /* Unset bits that arrive and leave. `key` is the callee for an argument, and the own frame for a result. */      \
+  ENTRY(loadUnset, std::uint64_t, Provenance holder, Address start, std::uint32_t size, std::uint32_t tag,          \
+        std::uint32_t flags)                                                                                        \
+  ENTRY(takeUnset, std::uint64_t, Address key, std::uint32_t piece, std::uint64_t value, std::uint32_t tag)         \
+  ENTRY(traceUnset, void, std::uint32_t tags, const Variable* variable)                                             \
+  ENTRY(storeUnset, void, Provenance holder, Address start, std::uint32_t size, std::uint64_t value,                \
+        std::uint64_t bits)                                                                                         \
+  ENTRY(passUnset, void, Address key, std::uint32_t piece, std::uint64_t value, std::uint64_t bits)                 \
+  ENTRY(useUnset, void, const Use* use, std::uint64_t value, std::uint32_t isUnset)                                 \
+  /* The state of bytes in memory. `origin` is null where it is the holder itself. */                               \
+  ENTRY(markSet, void, Address start, std::uint64_t size)                                                           \
+  ENTRY(fillUnset, void, Provenance holder, Address start, std::uint64_t size, const Variable* origin)              \
+  ENTRY(copyUnset, void, Provenance ofTo, Address to, Provenance ofFrom, Address from, std::uint64_t size)          \
+  ENTRY(useBytes, void, const Use* use, Provenance holder, Address start, std::uint64_t size, Address comparedWith) \
+  ENTRY(received, void, std::uint32_t model, Address a, Address b, Address c, std::int64_t result)                  \
+  ENTRY(handOver, void, Provenance holder, Address pointer)                                                         \
+  /* Programs and shared libraries; and each of their files that has something to add. */                           \
+  ENTRY(addModule, void, const Global* begin, const Global* end)                                                    \
+  ENTRY(removeModule, void, const Global* begin, const Global* end)                                                 \
+  ENTRY(trackUnset, void)                                                                                           \
   ENTRY(addFile, void, std::uint32_t disabledKinds, std::uint32_t flags)
 
 #define BELAY_ENTRY(name, Result, ...)                                                                      \

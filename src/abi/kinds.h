@@ -22,7 +22,8 @@ inline constexpr std::array<std::string_view, 3> kLevelNames{"fast", "full", "st
   KIND(InvalidFree, "invalid-free", Fast, "a release of an address that is not the start of a heap block")        \
   KIND(AllocMismatch, "alloc-mismatch", Fast, "a release in another form, size or alignment than the allocation") \
   KIND(BadArgument, "bad-argument", Fast, "overlapping copies, or a null argument to a library call")             \
-  KIND(FatalSignal, "fatal-signal", Fast, "a signal that ends the program and that no other kind explains")
+  KIND(FatalSignal, "fatal-signal", Fast, "a signal that ends the program and that no other kind explains")       \
+  KIND(Uninitialized, "uninitialized", Full, "a use of a value that was never set")
 
 enum class Kind : std::uint8_t {
 #define BELAY_KIND(identifier, name, level, meaning) identifier,

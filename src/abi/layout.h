@@ -75,7 +75,7 @@ inline constexpr Address kRecordBase = 0x7bff'0000;
 inline constexpr Address kChunkTable = 0x7fff'8000;
 
 /// The record of the lowest chunk, which admits no access.
-inline constexpr std::uint64_t kNullRecordNumber = (82 * TiB - kRecordBase) / 8;
+inline constexpr std::uint64_t kNullRecordNumber = (80 * TiB - kRecordBase) / 8;
 
 /// One byte for each 8-byte word of memory, not zero where the pointer stored there has a note.
 inline constexpr Address kNoteMap = 64 * TiB;
@@ -84,7 +84,22 @@ inline constexpr unsigned kNoteShift = 3;
 /// The four bytes before the entry of every checked function that others can call.
 inline constexpr std::uint32_t kCheckedFunctionMark = 0xbe1a'c0de;
 
+/// The four bytes before those, where the function keeps the shadow up to date.
+inline constexpr std::uint32_t kTracksUnsetMark = 0xbe1a'5e70;
+
+/// The shadow has a byte for each byte of memory, at `kShadow + address % kShadowSize`. A clear bit means that the same
+/// bit of memory is set; only the runtime knows what the others mean. Unless the kernel scatters a process unusually
+/// far, no two of its mappings share a part. Within `kShadowMargin` of an address, the shadow may be taken as linear.
+inline constexpr unsigned kShadowBits = 43;
+inline constexpr std::uint64_t kShadowSize = std::uint64_t{1} << kShadowBits;
+inline constexpr Address kShadow = 48 * TiB;
+inline constexpr std::uint64_t kShadowMargin = 64 * GiB;
+
+/// Fresh memory holds this in each aligned word of four bytes, and has all bits of its shadow set. Its bytes are rare
+/// in data, and each has its top bit set, so an unset pointer is negative.
+inline constexpr std::uint32_t kFillPattern = 0xf6f4'f7f5;
+
 /// Ends the name of every entry point, so that objects from a Belay with another ABI do not link.
-#define BELAY_ABI_SUFFIX "_v1"
+#define BELAY_ABI_SUFFIX "_v2"
 
 }  // namespace belay::abi

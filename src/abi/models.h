@@ -10,13 +10,20 @@ namespace belay::abi {
 enum class Action : std::uint8_t {
   None,
   // Ranges that the arguments state outright.
-  Read,   ///< `count` units at `buffer`.
-  Write,  ///< `count` units at `buffer`.
-  Move,   ///< `count` units from `other` to `buffer`.
-  Copy,   ///< The same, and they must not overlap.
+  Read,         ///< `count` units at `buffer`.
+  Match,        ///< The same, but they matter only up to their first difference from those at `against`.
+  Send,         ///< The same, out of the process.
+  Write,        ///< `count` units at `buffer`.
+  Receive,      ///< Up to that many; the result says how many.
+  ReceiveLine,  ///< A string of up to that many, unless the result is null.
+  Move,         ///< `count` units from `other` to `buffer`.
+  Copy,         ///< The same, and they must not overlap.
   // The start of a `delete` expression that will run destructors.
   Destroy,
   DestroyArray,  ///< It reads the array's length, in front of `buffer`.
+  // The same as `Send` and `Receive` for `count` of `struct iovec` at `buffer`, or for the `struct msghdr` there.
+  SendParts,
+  ReceiveParts,
   // Reads that end where the data says, or after `count` units if there is a count.
   ReadString,        ///< `buffer` to its terminator.
   ReadStringOrNull,  ///< The same, and null is allowed.
@@ -44,9 +51,17 @@ struct Effect {
   int other = kNone;
   int count = kNone;
   int value = kNone;
+  int factor = kNone;  ///< The size of the items that `count` and the result count, where an argument gives it.
+  int against = kNone;
 
   [[nodiscard]] constexpr bool statesItsRange() const { return action <= Action::Copy; }
   [[nodiscard]] constexpr bool destroys() const { return action == Action::Destroy || action == Action::DestroyArray; }
+  [[nodiscard]] constexpr bool hasParts() const {
+    return action == Action::SendParts || action == Action::ReceiveParts;
+  }
+  [[nodiscard]] constexpr bool receives() const {
+    return action == Action::Receive || action == Action::ReceiveLine || action == Action::ReceiveParts;
+  }
   [[nodiscard]] constexpr bool endsAtTerminators() const {
     return action >= Action::ReadString && !writes() && action != Action::Find;
   }
@@ -72,7 +87,15 @@ inline constexpr Effects kCopy{{{Copy, 0, 1, 2}}};
 inline constexpr Effects kMove{{{Move, 0, 1, 2}}};
 inline constexpr Effects kFill{{{Write, 0, kNone, 2}}};
 inline constexpr Effects kClear{{{Write, 0, kNone, 1}}};
-inline constexpr Effects kCompareAll{{{Read, 0, kNone, 2}, {Read, 1, kNone, 2}}};
+inline constexpr Effects kCompareAll{{{.action = Match, .buffer = 0, .count = 2, .against = 1},
+                                      {.action = Match, .buffer = 1, .count = 2, .against = 0}}};
+inline constexpr Effects kSend{{{Send, 1, kNone, 2}}};
+inline constexpr Effects kReceive{{{Receive, 1, kNone, 2}}};
+inline constexpr Effects kSendParts{{{SendParts, 1, kNone, 2}}};
+inline constexpr Effects kReceiveParts{{{ReceiveParts, 1, kNone, 2}}};
+inline constexpr Effects kSendItems{{{.action = Send, .buffer = 0, .count = 2, .factor = 1}}};
+inline constexpr Effects kReceiveItems{{{.action = Receive, .buffer = 0, .count = 2, .factor = 1}}};
+inline constexpr Effects kReceiveLine{{{ReceiveLine, 0, kNone, 1}}};
 inline constexpr Effects kFind{{{Find, 0, kNone, 2, 1}}};
 inline constexpr Effects kString{{{ReadString, 0}}};
 inline constexpr Effects kLimitedString{{{ReadString, 0, kNone, 1}}};
@@ -142,6 +165,37 @@ inline constexpr auto kModels = std::to_array<Model>({
     {"strsep", kNarrow, {{{ReadString, 1}}}},
     {"strxfrm", kNarrow, kTransform},
 
+    {"read", kNarrow, kReceive},
+    {"pread", kNarrow, kReceive},
+    {"pread64", kNarrow, kReceive},
+    {"recv", kNarrow, kReceive},
+    {"recvfrom", kNarrow, kReceive},
+    {"write", kNarrow, kSend},
+    {"pwrite", kNarrow, kSend},
+    {"pwrite64", kNarrow, kSend},
+    {"send", kNarrow, kSend},
+    {"sendto", kNarrow, kSend},
+    {"readv", kNarrow, kReceiveParts},
+    {"preadv", kNarrow, kReceiveParts},
+    {"preadv64", kNarrow, kReceiveParts},
+    {"preadv2", kNarrow, kReceiveParts},
+    {"preadv64v2", kNarrow, kReceiveParts},
+    {"writev", kNarrow, kSendParts},
+    {"pwritev", kNarrow, kSendParts},
+    {"pwritev64", kNarrow, kSendParts},
+    {"pwritev2", kNarrow, kSendParts},
+    {"pwritev64v2", kNarrow, kSendParts},
+    {"recvmsg", kNarrow, {{{ReceiveParts, 1}}}},
+    {"sendmsg", kNarrow, {{{SendParts, 1}}}},
+    {"fread", kNarrow, kReceiveItems},
+    {"fread_unlocked", kNarrow, kReceiveItems},
+    {"fwrite", kNarrow, kSendItems},
+    {"fwrite_unlocked", kNarrow, kSendItems},
+    {"fgets", kNarrow, kReceiveLine},
+    {"fgets_unlocked", kNarrow, kReceiveLine},
+    {"puts", kNarrow, kString},
+    {"fputs", kNarrow, kString},
+    {"fputs_unlocked", kNarrow, kString},
     {"delete", kNarrow, {{{Destroy, 0}}}},
     {"delete[]", kNarrow, {{{DestroyArray, 0}}}},
 
@@ -188,7 +242,7 @@ constexpr const Model* modelNamed(std::string_view name) {
   };
   strip("", ".inline");  // Clang's name for a header's inline wrapper
   strip("__builtin_", "");
-  strip("__", "_chk");
+  if (!name.starts_with("__fread") && !name.starts_with("__fgets")) strip("__", "_chk");  // those reorder the arguments
   for (const Model& model : kModels) {
     if (model.name == name) return &model;
   }

@@ -47,7 +47,8 @@ const abi::Model* modelOf(const CallBase& call) {
     return pointer ? type->isPointerTy() : type->isIntegerTy();
   };
   const auto fits = [&](const abi::Effect& effect) {
-    return has(effect.buffer, true) && has(effect.other, true) && has(effect.count, false) && has(effect.value, false);
+    return has(effect.buffer, true) && has(effect.other, true) && has(effect.count, false) &&
+           has(effect.value, false) && has(effect.factor, false);
   };
   return all_of(model->effects, fits) ? model : nullptr;
 }
@@ -73,7 +74,32 @@ bool mayReceivePointer(const CallBase& call, unsigned argument) {
   if (name.contains("fread") || name.contains("strsep") || name.contains("getline") || name.contains("getdelim")) {
     return argument == 0;
   }
-  return argument == 1 && is_contained({"read", "pread", "pread64", "__read_chk"}, name);
+  return argument == 1 && (is_contained({"read", "pread", "pread64", "__read_chk"}, name) || name.contains("readv"));
+}
+
+bool isMemberOfString(StringRef symbol) {
+  return symbol.starts_with("_ZNSt7__cxx1112basic_string") || symbol.starts_with("_ZNKSt7__cxx1112basic_string");
+}
+
+bool mayWriteUnseen(const CallBase& call, unsigned argument) {
+  if (call.onlyReadsMemory(argument) || call.isByValArgument(argument)) return false;
+  if (const abi::Model* model = modelOf(call)) {
+    return none_of(model->effects, [=](const abi::Effect& effect) {
+      return std::cmp_equal(effect.buffer, argument) || std::cmp_equal(effect.other, argument);
+    });
+  }
+  const StringRef name = call.getCalledFunction() != nullptr ? call.getCalledFunction()->getName() : "";
+  // These write whole pointers and sizes, and text with its terminator.
+  const bool isContainer = (isMemberOfString(name) && !name.contains("E4copyE")) ||
+                           (name.starts_with("_ZSt") && name.drop_front(6).starts_with("_Rb_tree_")) ||
+                           name.starts_with("_ZNSt8__detail15_List_node_base") ||
+                           name.starts_with("_ZNKSt8__detail20_Prime_rehash_policy");
+  return !isContainer;
+}
+
+bool isProgramCall(const Instruction& instruction) {
+  const auto* call = isRealCall(instruction) ? cast<CallBase>(&instruction) : nullptr;
+  return call != nullptr && !call->isInlineAsm() && call->getCallingConv() != CallingConv::PreserveMost;
 }
 
 bool isRealCall(const Instruction& instruction) {

@@ -24,10 +24,19 @@ bool onlyBorrows(const llvm::CallBase& call, unsigned argument);
 /// Whether the callee is a library function that may write a pointer through this argument.
 bool mayReceivePointer(const llvm::CallBase& call, unsigned argument);
 
+/// Whether the callee, if it is plain code, may write through this argument in ways that only the pattern would show.
+bool mayWriteUnseen(const llvm::CallBase& call, unsigned argument);
+
+/// Whether this is the symbol of a member of the C++ library's strings.
+bool isMemberOfString(llvm::StringRef symbol);
+
 /// Marks the declarations of the functions that LLVM knows to be the C library's, for `onlyBorrows`.
 inline constexpr llvm::StringRef kLibraryAttribute = "belay-library";
 
 /// Whether it is a call that runs some function, rather than an intrinsic or a marker.
 bool isRealCall(const llvm::Instruction& instruction);
+
+/// The same, but for inline assembly and the runtime's entry points.
+bool isProgramCall(const llvm::Instruction& instruction);
 
 }  // namespace belay::compiler

@@ -21,6 +21,9 @@ struct MarkedSite {
   std::uint64_t elementSize = 0;
   /// For an access, how far the struct that it is part of reaches before and after its first byte.
   std::int32_t objectBefore = 0, objectAfter = 0;
+  abi::UseKind use = abi::UseKind::Branch;
+  llvm::StringRef callee;          ///< For a use as an argument.
+  bool isSettledByOneBit = false;  ///< The use only asks whether the value is zero.
 };
 
 /// What a local stands for in the source.
@@ -35,7 +38,11 @@ struct Compilation {
   std::deque<MarkedSite> sites;
   std::deque<MarkedVariable> variables;
   llvm::DenseSet<const llvm::DISubprogram*> exemptFunctions;
+  llvm::DenseSet<const llvm::DISubprogram*> exemptFromUnset;
   llvm::DenseSet<const llvm::DISubprogram*> alwaysInlineFunctions;
+
+  [[nodiscard]] bool checks(abi::Kind kind) const { return (disabledKinds & abi::bitOf(kind)) == 0; }
+  [[nodiscard]] bool tracksUnset() const { return checks(abi::Kind::Uninitialized); }
 };
 
 }  // namespace belay::compiler

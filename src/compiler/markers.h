@@ -17,6 +17,12 @@ enum class MarkerKind : std::uint8_t {
   Subscript,  ///< (site, element, index, count)
   Call,       ///< (site, the call's arguments...), and whether to make the call
   Ended,      ///< (site, pointer), and that pointer, as one to a life of its local that is over
+  Use,        ///< (site, value, and perhaps one of the loads that it is made of): the value must be set
+  Bytes,      ///< (site, pointer, size, what they are compared with or 0): those must be set
+  Received,   ///< (site, three arguments of a library call, its result)
+  Padding,    ///< (0, pointer, size): those count as set from here on
+  Unset,      ///< (variable), and an unset value from it
+  Set,        ///< (0, value), and the same value as one that is set
 };
 
 MarkerKind markerKindOf(const llvm::Value& value);
@@ -30,11 +36,16 @@ class Marker {
   static Marker create(llvm::IRBuilderBase& builder, MarkerKind kind, Compilation& compilation, const MarkedSite& site,
                        llvm::ArrayRef<llvm::Value*> operands);
 
+  static Marker create(llvm::IRBuilderBase& builder, MarkerKind kind, unsigned number,
+                       llvm::ArrayRef<llvm::Value*> operands, llvm::Type* result = nullptr);
+
+  [[nodiscard]] unsigned number() const {
+    return llvm::cast<llvm::ConstantInt>(call_->getArgOperand(0))->getZExtValue();
+  }
+  [[nodiscard]] bool checksBounds() const { return kind() <= MarkerKind::Call; }
   [[nodiscard]] llvm::CallInst& call() const { return *call_; }
   [[nodiscard]] MarkerKind kind() const { return markerKindOf(*call_); }
-  [[nodiscard]] const MarkedSite& site(const Compilation& compilation) const {
-    return compilation.sites[llvm::cast<llvm::ConstantInt>(call_->getArgOperand(0))->getZExtValue()];
-  }
+  [[nodiscard]] const MarkedSite& site(const Compilation& compilation) const { return compilation.sites[number()]; }
 
   [[nodiscard]] llvm::Value* operand(unsigned index) const { return call_->getArgOperand(index + 1); }
   [[nodiscard]] unsigned operandCount() const { return call_->arg_size() - 1; }
@@ -68,5 +79,7 @@ llvm::SmallVector<Marker> markersIn(llvm::Function& function);
 
 /// The metadata that ties a local's `alloca` to its `MarkedVariable`, through inlining.
 inline constexpr llvm::StringRef kVariableMetadata = "belay.variable";
+void attachVariable(llvm::AllocaInst& local, unsigned number);
+std::optional<unsigned> variableAttachedTo(const llvm::AllocaInst& local);
 
 }  // namespace belay::compiler

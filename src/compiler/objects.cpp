@@ -112,6 +112,15 @@ bool liesInVariable(Value* pointer, std::uint64_t size, const DataLayout& layout
          liesInVariable(Anchored{pointer, offsets.getSignedMax().getSExtValue()}, size, layout);
 }
 
+MemCpyInst* receivingCopyOf(Value& value) {
+  const auto* parameter = dyn_cast<Argument>(&value);
+  if (parameter == nullptr || !parameter->hasByValAttr() || parameter->getParent()->hasFnAttribute(kKeepsParameters)) {
+    return nullptr;
+  }
+  const auto copy = find_if(value.users(), IsaPred<MemCpyInst>);
+  return copy != value.user_end() ? cast<MemCpyInst>(*copy) : nullptr;
+}
+
 bool Scopes::isSurelyLive(const AllocaInst& local, const Instruction& point) { return isSurely(true, local, point); }
 
 bool Scopes::hasSurelyEnded(const AllocaInst& local, const Instruction& point) { return isSurely(false, local, point); }

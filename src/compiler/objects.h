@@ -8,6 +8,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
 
+#include <llvm/IR/IntrinsicInst.h>
 #include <optional>
 
 namespace belay::compiler {
@@ -37,6 +38,12 @@ bool liesInVariable(Anchored pointer, std::uint64_t size, const llvm::DataLayout
 
 /// The same, looking through an index whose range is known.
 bool liesInVariable(llvm::Value* pointer, std::uint64_t size, const llvm::DataLayout& layout);
+
+/// Marks a function that works on its structs where the caller has put them, since it passes them on by a jump.
+inline constexpr llvm::StringRef kKeepsParameters = "belay-keeps-parameters";
+
+/// If the value is a struct that was passed in memory: the copy into the local that the function works on.
+llvm::MemCpyInst* receivingCopyOf(llvm::Value& value);
 
 /// Answers questions about one function while its control flow and lifetime markers stay as they are.
 class Scopes {

@@ -62,6 +62,7 @@ struct CallFact {
   const abi::Model* model = nullptr;
   std::array<llvm::StringRef, abi::kMaxModelArguments> arguments;
   std::array<std::uint32_t, abi::kMaxModelArguments> memberSizes{};
+  bool returnsAggregate = false;
 
   bool operator==(const CallFact&) const = default;
 };
@@ -79,15 +80,24 @@ struct VariableFact {
 
 struct Facts {
   llvm::SmallVector<AccessFact, 0> accesses;  ///< In order of evaluation.
+  llvm::SmallVector<AccessFact, 0>
+      memberReads;  ///< Of globals and of members of variables, which need no check of their bounds.
   llvm::SmallVector<SubscriptFact, 0> subscripts;
   llvm::SmallVector<CallFact, 0> calls;
   llvm::SmallVector<VariableFact, 0> variables;
 };
 
+/// A function that is left unchecked.
+struct Exemption {
+  unsigned line;
+  std::string name;
+  bool isOnlyFromUnset;
+};
+
 struct FileFacts {
   llvm::DenseMap<std::pair<unsigned, unsigned>, Facts> byPosition;
   llvm::StringMap<llvm::SmallVector<VariableFact, 1>> localsByName;
-  llvm::SmallVector<std::pair<unsigned, std::string>, 0> exemptFunctions;  ///< By line and name.
+  llvm::SmallVector<Exemption, 0> exemptions;
   llvm::StringMap<bool> isSystemByPath;
 };
 
@@ -108,6 +118,9 @@ class SourceFacts {
 
   llvm::StringMap<VariableFact> globalsBySymbol;
   std::function<std::string(void*)> printType;
+  /// See `PaddingIndex`.
+  std::function<bool(llvm::StringRef name, std::uint64_t size, std::uint64_t offset, std::uint64_t length)> isPadding;
+  bool isCxx = false;
 
  private:
   llvm::StringMap<FileFacts> files_;

@@ -10,7 +10,7 @@ namespace belay::compiler {
 using Diversions = llvm::SmallVector<std::pair<llvm::Use*, llvm::Value*>>;
 
 /// How many instructions after a marker its access is looked for.
-inline constexpr unsigned kReach = 24;
+inline constexpr unsigned kReach = 48;
 
 /// The caller removes the markers and makes the diversions, once it needs no more origins.
 Diversions emitGroups(const Emission& emission, Provenances& provenances, const CheckPlan& plan);

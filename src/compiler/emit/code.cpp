@@ -82,10 +82,10 @@ Value* Code::address(Value* pointer, std::int64_t offset) {
 
 Value* Code::frameAddress() { return address(CreateIntrinsic(Intrinsic::frameaddress, getPtrTy(), getInt32(0))); }
 
-Value* Code::computeInPlace(StringRef instructions, Value* value) {
+Value* Code::computeInPlace(StringRef instructions, Value* value, StringRef input) {
   if (!optimised) return value;  // assembly would slow the quick code generator
   auto* type = FunctionType::get(value->getType(), {value->getType()}, false);
-  CallInst* call = CreateCall(InlineAsm::get(type, instructions, "=r,0,~{flags}", false), value);
+  CallInst* call = CreateCall(InlineAsm::get(type, instructions, ("=r," + input + ",~{flags}").str(), false), value);
   call->setDoesNotAccessMemory();
   call->setDoesNotThrow();
   call->addFnAttr(Attribute::WillReturn);
@@ -131,6 +131,20 @@ Value* Code::noteMarks(Value* pointer) {
   const bool folds = offset % (1 << kNoteShift) == 0;
   Value* mark = CreateAdd(CreateLShr(address(folds ? anchor : pointer), kNoteShift), getInt64(kNoteMap));
   return CreateConstGEP1_64(getInt8Ty(), CreateIntToPtr(mark, getPtrTy()), folds ? offset >> kNoteShift : 0);
+}
+
+Value* Code::shadowOf(Value* address) {
+  // Three short instructions and no other register: out with the high bits, in with the shadow's, and back.
+  static_assert(kShadowBits == 43 && kShadow >> kShadowBits == 6);
+  return CreateIntToPtr(optimised ? computeInPlace("imul $$0x200000, $1, $0\nor $$6, $0\nror $$21, $0", address, "r")
+                                  : CreateOr(CreateAnd(address, kShadowSize - 1), kShadow),
+                        getPtrTy());
+}
+
+Value* Code::isUnsetInFlight() {
+  GlobalVariable* flag = function.getParent()->getOrInsertGlobal(BELAY_UNSET_IN_FLIGHT, getInt8Ty());
+  flag->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+  return CreateIsNotNull(CreateLoad(getInt8Ty(), CreateThreadLocalAddress(flag)));
 }
 
 Value* Code::carryOf(StringRef instructions, Value* address, std::int64_t offset, Value* record, Lane lane) {

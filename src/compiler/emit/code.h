@@ -41,6 +41,8 @@ class Code : public llvm::IRBuilder<> {
   llvm::Value* recordInChunk(llvm::Value* entry, llvm::Value* slot);
   llvm::Value* recordWord(llvm::Value* record, abi::Lane lane, std::uint64_t ahead = 0);
   llvm::Value* noteMarks(llvm::Value* pointer);
+  llvm::Value* shadowOf(llvm::Value* address);
+  llvm::Value* isUnsetInFlight();
 
   llvm::Value* isStray(llvm::Value* provenance) { return CreateICmpSLT(provenance, getInt64(0)); }
   llvm::Value* isBelowStart(llvm::Value* address, std::int64_t offset, llvm::Value* record);
@@ -69,7 +71,7 @@ class Code : public llvm::IRBuilder<> {
     bool hasValue;
   };
 
-  llvm::Value* computeInPlace(llvm::StringRef instructions, llvm::Value* value);
+  llvm::Value* computeInPlace(llvm::StringRef instructions, llvm::Value* value, llvm::StringRef input = "0");
   llvm::Value* carryOf(llvm::StringRef instructions, llvm::Value* address, std::int64_t offset, llvm::Value* record,
                        abi::Lane lane);
   llvm::Value* wordAt(abi::Address table, llvm::Value* index);

@@ -82,7 +82,8 @@ Descriptors::Offset Descriptors::expression(StringRef text) {
   return string(joined);
 }
 
-Descriptors::Offset Descriptors::scope(StringRef file, StringRef directory, StringRef function, Offset inlinedAt) {
+Descriptors::Offset Descriptors::scope(StringRef file, StringRef directory, const DISubprogram* function,
+                                       Offset inlinedAt) {
   const bool isSystem = any_of(compilation_.facts.file(file).isSystemByPath, [file](const auto& known) {
     return known.second && (known.first().ends_with(file) || file.ends_with(known.first()));
   });
@@ -90,7 +91,7 @@ Descriptors::Offset Descriptors::scope(StringRef file, StringRef directory, Stri
   SmallString<128> path(file);
   if (directory != workingDirectory(module_) && !directory.empty()) sys::path::make_absolute(directory, path);
   const Offset fileName = string(path);
-  const Offset functionName = expression(function);
+  const Offset functionName = function != nullptr ? expression(function->getName()) : 0;
   const Offset folder = string(workingDirectory(module_));
   Offset& offset = scopes_[{fileName, functionName, inlinedAt}];
   if (offset != 0) return offset;
@@ -101,20 +102,23 @@ Descriptors::Offset Descriptors::scope(StringRef file, StringRef directory, Stri
   link(entry.function, functionName);
   link(entry.inlinedAt, inlinedAt);
   entry.disabledKinds = compilation_.disabledKinds;
+  if (function != nullptr && compilation_.exemptFromUnset.contains(function)) {
+    entry.disabledKinds |= abi::bitOf(abi::Kind::Uninitialized);
+  }
   entry.inSystemHeader = isSystem ? 1 : 0;
   return offset;
 }
 
 Descriptors::Offset Descriptors::scope(const DIScope* source, const DILocation* inlinedAt) {
-  if (source == nullptr) return scope(module_.getSourceFileName(), "", "", 0);
+  if (source == nullptr) return scope(module_.getSourceFileName(), "", nullptr, 0);
   if (const Offset known = sourceScopes_.lookup({source, inlinedAt})) return known;
   Offset caller = inlinedAt != nullptr ? calls_.lookup(inlinedAt) : 0;
   if (inlinedAt != nullptr && caller == 0) {
     caller = siteOffset(inlinedAt, {});
     calls_[inlinedAt] = caller;
   }
-  const Offset offset = scope(source->getFilename(), source->getDirectory(),
-                              cast<DILocalScope>(source)->getSubprogram()->getName(), caller);
+  const Offset offset =
+      scope(source->getFilename(), source->getDirectory(), cast<DILocalScope>(source)->getSubprogram(), caller);
   return sourceScopes_[{source, inlinedAt}] = offset;
 }
 
@@ -202,6 +206,23 @@ Constant* Descriptors::libraryCall(const Marker& marker) {
   return addressOf(offset);
 }
 
+Constant* Descriptors::use(const Marker& marker) {
+  const MarkedSite& site = marker.site(compilation_);
+  const unsigned argument = site.flags >> abi::kArgumentShift;
+  ReadySite ready = prepare(marker.call().getDebugLoc(), site.expression);
+  ready.debugColumn = 0;
+  const Offset callee = string(site.callee);
+  const Offset argumentText = site.call != nullptr ? expression(site.call->arguments[argument]) : 0;
+  const Offset offset = append<abi::Use>();
+  auto& entry = at<abi::Use>(offset);
+  write(entry.site, ready);
+  link(entry.callee, callee);
+  link(entry.argumentText, argumentText);
+  entry.kind = site.use;
+  entry.argument = site.model != nullptr ? argument + 1 : 0;
+  return addressOf(offset);
+}
+
 MarkedVariable Descriptors::describeGlobal(const GlobalVariable& global) {
   StringRef symbol = GlobalValue::dropLLVMManglingEscape(global.getName());
   const auto& known = compilation_.facts.globalsBySymbol;
@@ -233,28 +254,36 @@ Constant* Descriptors::variable(const Value& variable) {
   MarkedVariable marked;
   if (global != nullptr) {
     marked = describeGlobal(*global);
-  } else if (const auto* local = dyn_cast<AllocaInst>(&variable);
-             local != nullptr && local->hasMetadata(kVariableMetadata)) {
-    marked = compilation_.variables[mdconst::extract<ConstantInt>(local->getMetadata(kVariableMetadata)->getOperand(0))
-                                        ->getZExtValue()];
+  } else if (const auto* local = dyn_cast<AllocaInst>(&variable); local != nullptr && variableAttachedTo(*local)) {
+    marked = compilation_.variables[*variableAttachedTo(*local)];
   } else {
     marked.fact.storage = abi::Storage::Temporary;
   }
+  offset = describe(marked, knownSize(variable, module_.getDataLayout()).value_or(0),
+                    global != nullptr || captured_.contains(&variable));
+  return addressOf(offset);
+}
+
+Constant* Descriptors::variable(unsigned number) {
+  Offset& offset = numbered_[number];
+  if (offset == 0) offset = describe(compilation_.variables[number], compilation_.variables[number].fact.size, false);
+  return addressOf(offset);
+}
+
+Descriptors::Offset Descriptors::describe(const MarkedVariable& marked, std::uint64_t size, bool isCaptured) {
   const VariableFact& fact = marked.fact;
-  const Offset where = fact.file.empty()
-                           ? scope(marked.function, nullptr)
-                           : scope(fact.file, "", marked.function != nullptr ? marked.function->getName() : "", 0);
+  const Offset where = fact.file.empty() ? scope(marked.function, nullptr) : scope(fact.file, "", marked.function, 0);
   const ReadySite ready{where, expression(fact.name.text), fact.name.line, fact.name.column, 0};
   const Offset type = fact.type != nullptr ? expression(compilation_.facts.printType(fact.type)) : 0;
-  offset = append<abi::Variable>();
+  const Offset offset = append<abi::Variable>();
   auto& entry = at<abi::Variable>(offset);
   write(entry.declaration, ready);
   link(entry.type, type);
   entry.scopeEndLine = fact.scopeEndLine;
-  entry.size = knownSize(variable, module_.getDataLayout()).value_or(0);
+  entry.size = size;
   entry.storage = fact.storage;
-  entry.captured = global != nullptr || captured_.contains(&variable);
-  return addressOf(offset);
+  entry.captured = isCaptured;
+  return offset;
 }
 
 void Descriptors::endFunction() {

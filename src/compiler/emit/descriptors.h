@@ -22,7 +22,9 @@ class Descriptors {
   llvm::Constant* subscript(const Marker& marker);
   llvm::Constant* libraryCall(const Marker& marker);
   llvm::Constant* site(const llvm::DILocation* location, const Excerpt& excerpt);
+  llvm::Constant* use(const Marker& marker);
   llvm::Constant* variable(const llvm::Value& variable);
+  llvm::Constant* variable(unsigned number);  ///< From `Compilation::variables`, where it has no place in memory.
 
   /// To be called before a local's descriptor is made.
   void setCaptured(const llvm::AllocaInst& local) { captured_.insert(&local); }
@@ -51,12 +53,13 @@ class Descriptors {
 
   Offset string(llvm::StringRef text);
   Offset expression(llvm::StringRef text);
-  Offset scope(llvm::StringRef file, llvm::StringRef directory, llvm::StringRef function, Offset inlinedAt);
+  Offset scope(llvm::StringRef file, llvm::StringRef directory, const llvm::DISubprogram* function, Offset inlinedAt);
   Offset scope(const llvm::DIScope* source, const llvm::DILocation* inlinedAt);
   Offset siteOffset(const llvm::DILocation* location, const Excerpt& excerpt);
   ReadySite prepare(const llvm::DILocation* location, const Excerpt& excerpt);
   void write(abi::Site& site, const ReadySite& ready);
   void write(abi::Access& access, const ReadySite& ready, const MarkedSite& site);
+  Offset describe(const MarkedVariable& variable, std::uint64_t size, bool isCaptured);
   MarkedVariable describeGlobal(const llvm::GlobalVariable& global);
   llvm::Constant* addressOf(Offset offset) const;
 
@@ -70,6 +73,7 @@ class Descriptors {
   llvm::DenseMap<std::pair<const llvm::DIScope*, const llvm::DILocation*>, Offset> sourceScopes_;
   llvm::DenseMap<const llvm::DILocation*, Offset> calls_;
   llvm::DenseMap<const llvm::Value*, Offset> locals_, globals_;
+  llvm::DenseMap<unsigned, Offset> numbered_;
   llvm::DenseSet<const llvm::Value*> captured_;
 };
 

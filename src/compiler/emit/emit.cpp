@@ -29,16 +29,23 @@ void recogniseLibrary(Module& module) {
 }
 
 /// Lets a caller tell that the function is checked. The mark's padding keeps the entry aligned.
-void addMark(Function& function) {
-  if ((function.hasLocalLinkage() && !function.hasAddressTaken() && !function.isVarArg()) || function.hasPrefixData() ||
-      function.hasFnAttribute("patchable-function-prefix") || function.hasMetadata(LLVMContext::MD_func_sanitize) ||
-      function.hasMetadata(LLVMContext::MD_kcfi_type)) {
+void addMark(Function& function, bool tracksUnset) {
+  // The runtime asks whether a block was allocated by code that keeps the shadow.
+  const auto mayAllocate = [](const Instruction& instruction) {
+    const auto* call = dyn_cast<CallBase>(&instruction);
+    return call != nullptr && (call->isIndirectCall() || heapCallOf(*call) != HeapCall::None);
+  };
+  if ((function.hasLocalLinkage() && !function.hasAddressTaken() && !function.isVarArg() &&
+       !(tracksUnset && any_of(instructions(function), mayAllocate))) ||
+      function.hasPrefixData() || function.hasFnAttribute("patchable-function-prefix") ||
+      function.hasMetadata(LLVMContext::MD_func_sanitize) || function.hasMetadata(LLVMContext::MD_kcfi_type)) {
     return;
   }
   constexpr std::uint32_t kTraps = 0xcccc'cccc;
   SmallVector<std::uint32_t> words(
       std::max<std::uint64_t>(function.getAlign().valueOrOne().value(), 16) / sizeof kTraps, kTraps);
   words.back() = abi::kCheckedFunctionMark;
+  if (tracksUnset) words.end()[-2] = abi::kTracksUnsetMark;
   function.setPrefixData(ConstantDataArray::get(function.getContext(), words));
 }
 
@@ -64,7 +71,7 @@ PreservedAnalyses EmitPass::run(Module& module, ModuleAnalysisManager& /*analyse
   }
   for (Function* function : functions) {
     function->removeFnAttr(kKeepScopes);
-    addMark(*function);
+    addMark(*function, compilation_.tracksUnset());
     prepareFunction(*function, compilation_);
   }
 

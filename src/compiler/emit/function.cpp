@@ -11,6 +11,7 @@
 #include "compiler/emit/frame.h"
 #include "compiler/emit/single_checks.h"
 #include "compiler/emit/transfers.h"
+#include "compiler/emit/unset/unset.h"
 #include "compiler/mark/mark.h"
 #include "compiler/optimize/prune.h"
 #include "compiler/plan/escapes.h"
@@ -43,18 +44,19 @@ void gatherLocals(Function& function) {
   }
 }
 
-/// Takes over the notes of the structs that were passed in memory. It must precede the copies that read them.
-void receiveParameters(Code& code, Transfers& transfers) {
-  erase_if(transfers.copies, [&code](const Transfers::Copy& copy) {
-    const auto* parameter = dyn_cast<Argument>(copy.from);
-    if (parameter == nullptr || !parameter->hasByValAttr()) return false;
-    if (mayHoldPointers(*parameter->getParamByValType())) {
-      code.SetInsertPoint(copy.point);
-      code.call(Entry::receiveBytes, {copy.to, cast<MemIntrinsic>(copy.point)->getLength(), &code.function,
-                                      code.getInt32(parameter->getArgNo())});
+/// Takes over the notes and the state of the structs that were passed in memory.
+void receiveParameters(const Emission& emission, Provenances& provenances, Transfers& transfers) {
+  Code& code = emission.code;
+  erase_if(transfers.copies, [](const Transfers::Copy& copy) { return receivingCopyOf(*copy.from) != nullptr; });
+  for (Argument& parameter : code.function.args()) {
+    MemCpyInst* copy = receivingCopyOf(parameter);
+    if (copy == nullptr || (!mayHoldPointers(*parameter.getParamByValType()) && !emission.compilation.tracksUnset())) {
+      continue;
     }
-    return true;
-  });
+    code.SetInsertPoint(copy);
+    code.call(Entry::receiveBytes, {copy->getRawDest(), provenances.ofHolder(copy->getRawDest()), copy->getLength(),
+                                    &code.function, code.getInt32(parameter.getArgNo())});
+  }
 }
 
 /// The locals that a check may meet outside their scope.
@@ -62,6 +64,7 @@ DenseSet<const Value*> findOutlived(Function& function, const Origins& origins, 
   DenseSet<const Value*> outlived;
   for (const Marker& marker : markersIn(function)) {
     for (Value* operand : marker.call().args()) {
+      if (!marker.checksBounds() && marker.kind() != MarkerKind::Ended) break;
       const auto* local = operand->getType()->isPointerTy() ? dyn_cast<AllocaInst>(origins.of(operand).base) : nullptr;
       if (local != nullptr && !scopes.isSurelyLive(*local, marker.call())) outlived.insert(local);
     }
@@ -135,7 +138,7 @@ void prepareFunction(Function& function, Compilation& compilation) {
   separateResults(function);
   gatherLocals(function);
   copyParameters(function, compilation, [](const Argument& parameter) { return !parameter.use_empty(); });
-  pruneMarkers(function, compilation);
+  pruneMarkers(function, compilation, DominatorTree(function));
 }
 
 void emitFunction(Function& function, Compilation& compilation, Descriptors& descriptors,
@@ -161,14 +164,22 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   Code code(function, inlineTests);
   const Emission emission{code, descriptors, compilation, origins, scopes, loops, slots, contained};
   Provenances provenances(emission);
+  std::optional<UnsetEmitter> unset;
+  if (compilation.tracksUnset()) unset.emplace(emission, provenances, dominators);
   SingleChecks singleChecks(emission, provenances, checks.others);
   const Diversions diversions = emitGroups(emission, provenances, checks);
   singleChecks.emit();
-  receiveParameters(code, transfers);
+  receiveParameters(emission, provenances, transfers);
   emitTransfers(emission, provenances, checks, transfers, !frame.blocks.empty() || !frame.variableLength.empty());
 
+  if (unset) unset->emit();
+
   for (const auto& [operand, pointer] : diversions) operand->set(pointer);
-  for (const Marker& marker : markersIn(function)) marker.erase();
+  if (unset) unset->finish();
+  for (const Marker& marker : markersIn(function)) {
+    if (marker.kind() == MarkerKind::Unset) lowerUnsetValue(marker);
+    marker.erase();
+  }
   for (const AllocaInst* local : frame.holders) contained.erase(local);
   emitFrame(code, descriptors, frame);
   descriptors.endFunction();

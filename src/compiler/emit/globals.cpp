@@ -141,7 +141,8 @@ Function* oncePerModule(Module& module, StringRef name, Entry entry) {
     symbol->setVisibility(GlobalValue::HiddenVisibility);
     return symbol;
   };
-  callRuntime(builder, entry, {edge("__start_"), edge("__stop_")});
+  callRuntime(builder, entry,
+              entry == Entry::trackUnset ? ArrayRef<Value*>() : ArrayRef<Value*>{edge("__start_"), edge("__stop_")});
   builder.CreateRetVoid();
   return function;
 }
@@ -177,6 +178,11 @@ void emitRegistration(Module& module, abi::KindSet disabledKinds, bool optimised
   appendToGlobalCtors(module, add, kFirstPriority, add);
   Function* remove = oncePerModule(module, "belay.remove_module" BELAY_ABI_SUFFIX, Entry::removeModule);
   appendToGlobalDtors(module, remove, kFirstPriority, remove);
+  if ((disabledKinds & abi::bitOf(abi::Kind::Uninitialized)) == 0) {
+    Function* track = oncePerModule(module, "belay.track_unset" BELAY_ABI_SUFFIX, Entry::trackUnset);
+    appendToGlobalCtors(module, track, kFirstPriority, track);
+  }
+
   // Kinds that a level leaves out are the compiler's to skip; the runtime needs only those turned off by name.
   const abi::KindSet turnedOff = disabledKinds & abi::kindsAt(abi::Level::Fast);
   if (turnedOff == 0 && optimised) return;

@@ -29,6 +29,11 @@ Value* Provenances::ofVariable(Value* base) {
   return code_.call(Entry::variable, {emission_.descriptors.variable(*base), base});
 }
 
+Value* Provenances::ofHolder(Value* pointer) {
+  Value* base = emission_.origins.of(pointer).base;
+  return knownSize(*base, code_.function.getDataLayout()) ? ofVariable(base) : code_.getInt64(0);
+}
+
 Value* Provenances::byValue(Value* pointer) {
   if (!code_.optimised) return code_.call(Entry::resolve, pointer);
   Value* address = code_.address(pointer);

@@ -54,6 +54,9 @@ class Provenances {
   /// For a cold path of a check that relies on `fixedSize`.
   llvm::Value* ofVariable(llvm::Value* base);
 
+  /// What the runtime needs besides the pointer to find its block, which may have no record.
+  llvm::Value* ofHolder(llvm::Value* pointer);
+
  private:
   llvm::Value* get(llvm::Value* base, bool whole);
   llvm::Value* byValue(llvm::Value* pointer);

@@ -156,8 +156,8 @@ class TransferEmitter {
         continue;
       }
       if (call.isByValArgument(index)) {
-        if (withBounds_ && mayHoldPointers(*call.getParamByValType(index))) {
-          code_.call(Entry::passBytes, {argument, callee, code_.getInt32(index)});
+        if (withBounds_ && (mayHoldPointers(*call.getParamByValType(index)) || emission_.compilation.tracksUnset())) {
+          code_.call(Entry::passBytes, {argument, provenances_.ofHolder(argument), callee, code_.getInt32(index)});
         }
         continue;
       }
@@ -221,11 +221,20 @@ class TransferEmitter {
   }
 
   /// Whether the callee could store this pointer, or store pointers through it, without writing notes.
-  static bool isHandedOver(const CallBase& call, const Use& argument) {
-    if (!isPlainPointer(*argument->getType()) || isa<ConstantPointerNull, UndefValue, Function>(argument)) return false;
-    const auto* global = dyn_cast<GlobalVariable>(argument->stripInBoundsOffsets());
-    return (global == nullptr || !global->isConstant()) &&
-           (!onlyBorrows(call, argument.getOperandNo()) || mayReceivePointer(call, argument.getOperandNo()));
+  static bool isHandedOver(const CallBase& call, unsigned index) {
+    return !onlyBorrows(call, index) || mayReceivePointer(call, index);
+  }
+
+  static SmallVector<Value*> writableArguments(const CallBase& call, bool (*isWanted)(const CallBase&, unsigned)) {
+    SmallVector<Value*> pointers;
+    for (const Use& argument : call.args()) {
+      if (!isPlainPointer(*argument->getType()) || isa<ConstantPointerNull, UndefValue, Function>(argument)) continue;
+      const auto* global = dyn_cast<GlobalVariable>(argument->stripInBoundsOffsets());
+      if ((global == nullptr || !global->isConstant()) && isWanted(call, argument.getOperandNo())) {
+        pointers.push_back(argument);
+      }
+    }
+    return pointers;
   }
 
   /// Tells the runtime of a call to plain code, which lacks the mark before its entry.
@@ -236,12 +245,11 @@ class TransferEmitter {
       return;
     }
     if (known != nullptr && storesNoPointers(known->getName())) return;
-    SmallVector<Value*> pointers;
-    for (const Use& argument : call.args()) {
-      if (isHandedOver(call, argument)) pointers.push_back(argument);
-    }
+    SmallVector<Value*> pointers = writableArguments(call, isHandedOver);
+    const bool tracksUnset = emission_.compilation.tracksUnset();
+    const SmallVector<Value*> written = tracksUnset ? writableArguments(call, mayWriteUnseen) : SmallVector<Value*>();
     const bool isIndirect = known == nullptr && !call.isInlineAsm();
-    if (pointers.empty() && !isIndirect) return;
+    if (pointers.empty() && written.empty() && !isIndirect) return;
 
     code_.SetInsertPoint(&call);
     Value* callee = call.isInlineAsm() ? code_.getInt64(0) : code_.address(call.getCalledOperand());
@@ -250,7 +258,9 @@ class TransferEmitter {
       if (const auto& calls = emission_.compilation.facts.at(call.getDebugLoc()).calls; isIndirect) {
         site = emission_.descriptors.site(call.getDebugLoc(), calls.empty() ? Excerpt{} : calls.back().callee);
       }
-      pointers.resize(alignTo(std::max<std::size_t>(pointers.size(), 1), kPointersPerCallOut), code_.getInt64(0));
+      for (Value* pointer : written) code_.call(Entry::handOver, {provenances_.ofHolder(pointer), pointer});
+      pointers.resize(alignTo(std::max<std::size_t>(pointers.size(), isIndirect ? 1 : 0), kPointersPerCallOut),
+                      code_.getInt64(0));
       for (std::size_t first = 0; first < pointers.size(); first += kPointersPerCallOut) {
         code_.call(Entry::callOut, {callee, site, pointers[first], pointers[first + 1], pointers[first + 2]});
       }
@@ -262,16 +272,16 @@ class TransferEmitter {
       callOut();
       return;
     }
+    // Code that leaves the shadow alone is plain code to a caller that does not.
+    const std::uint32_t wanted = tracksUnset ? abi::kTracksUnsetMark : abi::kCheckedFunctionMark;
+    const int distance = tracksUnset ? 2 * sizeof wanted : sizeof wanted;
     // Generated code may start a mapping, with nothing readable before it.
     const auto startsPage = [&] {
-      return isIndirect ? code_.CreateIsNull(code_.CreateAnd(callee, 4096 - sizeof abi::kCheckedFunctionMark))
-                        : nullptr;
+      return isIndirect ? code_.CreateIsNull(code_.CreateAnd(callee, 4096 - distance)) : nullptr;
     };
     const auto lacksMark = [&] {
-      Value* mark = code_.CreateIntToPtr(code_.address(callee, -static_cast<int>(sizeof abi::kCheckedFunctionMark)),
-                                         code_.getPtrTy());
-      return code_.CreateICmpNE(code_.CreateAlignedLoad(code_.getInt32Ty(), mark, Align(1)),
-                                code_.getInt32(abi::kCheckedFunctionMark));
+      Value* mark = code_.CreateIntToPtr(code_.address(callee, -distance), code_.getPtrTy());
+      return code_.CreateICmpNE(code_.CreateAlignedLoad(code_.getInt32Ty(), mark, Align(1)), code_.getInt32(wanted));
     };
     code_.ifAny({startsPage, lacksMark}, callOut);
   }

@@ -7,6 +7,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "compiler/frontend/array_bounds.h"
+#include "compiler/frontend/padding.h"
 #include "compiler/frontend/source_text.h"
 
 namespace belay::compiler {
@@ -15,10 +16,10 @@ namespace {
 using namespace clang;
 using Use = SubscriptFact::Use;
 
-bool isExempt(const FunctionDecl& function) {
-  return llvm::any_of(function.attrs(), [](const Attr* attribute) {
+bool isExempt(const FunctionDecl& function, SanitizerMask sanitizer) {
+  return llvm::any_of(function.attrs(), [sanitizer](const Attr* attribute) {
     if (const auto* sanitizers = dyn_cast<NoSanitizeAttr>(attribute)) {
-      return static_cast<bool>(sanitizers->getMask() & SanitizerKind::Address);
+      return static_cast<bool>(sanitizers->getMask() & sanitizer);
     }
     const auto* annotation = dyn_cast<AnnotateAttr>(attribute);
     return annotation != nullptr && annotation->getAnnotation() == kUncheckedAnnotation;
@@ -65,7 +66,8 @@ Operands operandsOf(const Stmt& statement) {
 
 class Collector : public DynamicRecursiveASTVisitor {
  public:
-  Collector(ASTContext& context, SourceFacts& facts) : context_(context), facts_(facts), text_(context, facts) {
+  Collector(ASTContext& context, SourceFacts& facts, PaddingIndex& paddings)
+      : context_(context), facts_(facts), paddings_(paddings), text_(context, facts) {
     ShouldVisitTemplateInstantiations = true;
     ShouldVisitImplicitCode = true;
     ShouldWalkTypesOfTypeLocs = false;
@@ -87,6 +89,11 @@ class Collector : public DynamicRecursiveASTVisitor {
     scopeEnds_.push_back(function->getEndLoc());
     DynamicRecursiveASTVisitor::TraverseDecl(declaration);
     scopeEnds_.pop_back();
+    return true;
+  }
+
+  bool VisitRecordDecl(RecordDecl* record) override {
+    paddings_.add(*record);
     return true;
   }
 
@@ -213,7 +220,16 @@ class Collector : public DynamicRecursiveASTVisitor {
   }
 
   void addAccess(const Expr& operation, const Expr& lvalue, bool write) {
-    if (isPlainVariable(lvalue)) return;
+    if (isPlainVariable(lvalue)) {
+      const auto* variable = dyn_cast<DeclRefExpr>(lvalue.IgnoreParens());
+      const bool isLocal = variable != nullptr && isa<VarDecl>(variable->getDecl()) &&
+                           cast<VarDecl>(variable->getDecl())->hasLocalStorage();
+      if (!write && !isLocal && !lvalue.getType()->isRecordType()) {
+        text_.add(lvalue.IgnoreParens()->getExprLoc(), &Facts::memberReads,
+                  AccessFact{.expression = excerpt(lvalue), .size = sizeOf(lvalue.getType())});
+      }
+      return;
+    }
     const AccessFact fact{.expression = excerpt(lvalue),
                           .size = sizeOf(lvalue.getType()),
                           .write = write,
@@ -233,7 +249,10 @@ class Collector : public DynamicRecursiveASTVisitor {
 
   void addPlainCall(const Expr& call, const Excerpt& subject, const Excerpt& callee = {}) {
     text_.add(call.getExprLoc(), &Facts::calls,
-              CallFact{.expression = excerpt(call), .callee = callee, .subject = subject});
+              CallFact{.expression = excerpt(call),
+                       .callee = callee,
+                       .subject = subject,
+                       .returnsAggregate = call.isPRValue() && !call.getType()->isScalarType()});
   }
 
   void addCall(const CallExpr& call) {
@@ -262,7 +281,10 @@ class Collector : public DynamicRecursiveASTVisitor {
     if (where.isInvalid()) return;
     FileFacts& file = facts_.file(where.getFilename());
     file.isSystemByPath[where.getFilename()] = text_.isSystem(function.getLocation());
-    if (isExempt(function)) file.exemptFunctions.emplace_back(where.getLine(), function.getNameAsString());
+    if (isExempt(function, SanitizerKind::Address | SanitizerKind::Memory)) {
+      file.exemptions.push_back(
+          {where.getLine(), function.getNameAsString(), !isExempt(function, SanitizerKind::Address)});
+    }
   }
 
   void addVariable(const VarDecl& variable) {
@@ -283,6 +305,9 @@ class Collector : public DynamicRecursiveASTVisitor {
     fact.scopeEndLine = end.isValid() ? end.getLine() : 0;
     text_.add(variable.getLocation(), &Facts::variables, fact);
     facts_.file(fact.file).localsByName[variable.getName()].push_back(fact);
+    if (variable.isNRVOVariable()) {
+      facts_.file(fact.file).localsByName["retval"].push_back(fact);  // it is made in place
+    }
   }
 
   std::string symbolOf(const VarDecl& variable) {
@@ -296,6 +321,7 @@ class Collector : public DynamicRecursiveASTVisitor {
 
   ASTContext& context_;
   SourceFacts& facts_;
+  PaddingIndex& paddings_;
   SourceText text_;
   std::optional<ASTNameGenerator> symbols_;
   llvm::DenseMap<const ArraySubscriptExpr*, Use> uses_;
@@ -306,7 +332,10 @@ class Collector : public DynamicRecursiveASTVisitor {
 }  // namespace
 
 void collectFacts(ASTContext& context, SourceFacts& facts) {
-  Collector(context, facts).TraverseDecl(context.getTranslationUnitDecl());
+  const auto paddings = std::make_shared<PaddingIndex>();
+  Collector(context, facts, *paddings).TraverseDecl(context.getTranslationUnitDecl());
+  facts.isPadding = std::bind_front(&PaddingIndex::isPadding, paddings);
+  facts.isCxx = context.getLangOpts().CPlusPlus;
   facts.printType = [&context](void* type) {
     return QualType::getFromOpaquePtr(type).getAsString(context.getPrintingPolicy());
   };

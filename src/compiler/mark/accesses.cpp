@@ -35,19 +35,6 @@ const abi::Model* writtenAs(const MemIntrinsic& intrinsic, SourceFacts& facts) {
   return nullptr;
 }
 
-/// Clang emits the operands of `__builtin_constant_p` and its like, which the program never evaluates.
-bool isUnevaluated(const Instruction& instruction) {
-  const Instruction* step = &instruction;
-  for (int steps = 0; steps < 16 && step->hasOneUse() && !step->mayHaveSideEffects(); ++steps) {
-    step = cast<Instruction>(step->user_back());
-    const auto* call = dyn_cast<CallBase>(step);
-    if (call != nullptr) {
-      return is_contained({Intrinsic::is_constant, Intrinsic::objectsize, Intrinsic::assume}, call->getIntrinsicID());
-    }
-  }
-  return false;
-}
-
 /// Whether the argument is an object that the prebuilt part of the C++ library is about to use: `this`, a reference,
 /// or the tree node of an iterator.
 bool isUsedByCxxLibrary(const CallBase& call, unsigned index) {
@@ -57,10 +44,9 @@ bool isUsedByCxxLibrary(const CallBase& call, unsigned index) {
   }
   const StringRef name = callee->getName();
   if (name.starts_with("_ZSt18_Rb_tree_")) return true;
-  const bool isString =
-      name.starts_with("_ZNSt7__cxx1112basic_string") || name.starts_with("_ZNKSt7__cxx1112basic_string");
+
   // An empty allocator or tag may lie at the very end of its block.
-  return isString &&
+  return isMemberOfString(name) &&
          std::max(call.getParamDereferenceableBytes(index), call.getParamDereferenceableOrNullBytes(index)) > 1;
 }
 
@@ -243,6 +229,18 @@ class AccessMarker {
 };
 
 }  // namespace
+
+bool isUnevaluated(const Instruction& instruction) {
+  const Instruction* step = &instruction;
+  for (int steps = 0; steps < 16 && step->hasOneUse() && !step->mayHaveSideEffects(); ++steps) {
+    step = cast<Instruction>(step->user_back());
+    const auto* call = dyn_cast<CallBase>(step);
+    if (call != nullptr) {
+      return is_contained({Intrinsic::is_constant, Intrinsic::objectsize, Intrinsic::assume}, call->getIntrinsicID());
+    }
+  }
+  return false;
+}
 
 void markAccesses(Function& function, Compilation& compilation) { AccessMarker(function, compilation).run(); }
 

@@ -5,6 +5,7 @@
 
 #include "compiler/mark/mark.h"
 #include "compiler/markers.h"
+#include "compiler/plan/lanes.h"
 
 namespace belay::compiler {
 namespace {
@@ -29,7 +30,7 @@ SmallVector<Value*, 4> argumentsOf(CallBase& call, const abi::Model& model, IRBu
     return arguments;
   }
   for (const Effect& effect : model.effects) {
-    for (const int index : {effect.buffer, effect.other, effect.count, effect.value}) {
+    for (const int index : {effect.buffer, effect.other, effect.count, effect.value, effect.factor}) {
       if (index != Effect::kNone) take(index, call.getArgOperand(index));
     }
   }
@@ -51,6 +52,18 @@ std::uint32_t memberSizeOf(const Value& argument, unsigned index, ArrayRef<const
   return is_contained(map_range(facts, sizeIn), size) ? size : 0;
 }
 
+/// For a range that the call uses as a whole.
+void markBytes(IRBuilderBase& builder, MarkedSite site, const Effect& effect, ArrayRef<Value*> arguments, Value* size,
+               Compilation& compilation) {
+  if (!compilation.tracksUnset()) return;
+  site.use = effect.action == Action::Send ? abi::UseKind::Output : abi::UseKind::String;
+  site.callee = site.model->name;
+  site.flags = effect.buffer << abi::kArgumentShift;
+  Marker::create(builder, MarkerKind::Bytes, compilation, site,
+                 {arguments[effect.buffer], size,
+                  effect.against != Effect::kNone ? arguments[effect.against] : builder.getInt64(0)});
+}
+
 void markRange(IRBuilderBase& builder, MarkedSite site, ArrayRef<Value*> arguments, const Effect& effect, int index,
                bool write, Compilation& compilation) {
   Value* size = arguments[effect.count];
@@ -59,6 +72,17 @@ void markRange(IRBuilderBase& builder, MarkedSite site, ArrayRef<Value*> argumen
   }
   site.flags = (write ? abi::kWrite : 0) | index << abi::kArgumentShift;
   Marker::create(builder, MarkerKind::Access, compilation, site, {arguments[index], size});
+  if (effect.action <= Action::Send) markBytes(builder, site, effect, arguments, size, compilation);
+}
+
+void markReceived(CallBase& call, const MarkedSite& site, ArrayRef<Value*> arguments, Compilation& compilation) {
+  if (!compilation.tracksUnset() || call.isMustTailCall() || !call.getType()->isIntOrPtrTy()) return;
+  IRBuilder<> builder(pointAfter(call));
+  builder.SetCurrentDebugLocation(call.getDebugLoc());
+  Value* result = call.getType()->isPointerTy()
+                      ? builder.CreateZExt(builder.CreateIsNotNull(&call), builder.getInt64Ty())
+                      : builder.CreateSExtOrTrunc(&call, builder.getInt64Ty());
+  Marker::create(builder, MarkerKind::Received, compilation, site, {arguments[0], arguments[1], arguments[2], result});
 }
 
 MarkedSite siteOf(const CallBase& call, const abi::Model& model, ArrayRef<Value*> arguments,
@@ -95,7 +119,7 @@ void makeConditional(CallInst& call, Value* proceed) {
 
 void markLibraryCall(CallBase& call, const abi::Model& model, Compilation& compilation) {
   IRBuilder<> builder(&call);
-  const SmallVector<Value*, 4> arguments = argumentsOf(call, model, builder);
+  SmallVector<Value*, 4> arguments = argumentsOf(call, model, builder);
   const auto inOtherSpace = [](const Value* value) {
     return value->getType()->isPointerTy() && value->getType()->getPointerAddressSpace() != 0;
   };
@@ -107,18 +131,26 @@ void markLibraryCall(CallBase& call, const abi::Model& model, Compilation& compi
     Marker::create(builder, MarkerKind::Access, compilation, site, {arguments[0], builder.getInt64(1)});
     builder.SetInsertPoint(call.getNextNode());
     builder.SetCurrentDebugLocation(call.getDebugLoc());
-    Marker::create(builder, MarkerKind::Access, compilation, site,
-                   {arguments[0], builder.CreateAdd(&call, builder.getInt64(1))});
+    Value* size = builder.CreateAdd(&call, builder.getInt64(1));
+    markBytes(builder, site, model.effects[0], arguments, size, compilation);
+    Marker::create(builder, MarkerKind::Access, compilation, site, {arguments[0], size});
     return;
   }
 
+  if (model.effects[0].receives()) markReceived(call, site, arguments, compilation);
+  if (const Effect& first = model.effects[0]; first.factor != Effect::kNone) {
+    arguments[first.count] =
+        builder.CreateIntrinsic(Intrinsic::umul_fix_sat, builder.getInt64Ty(),
+                                {arguments[first.count], arguments[first.factor], builder.getInt32(0)});
+  }
   bool needsRuntime = any_of(site.memberSizes, [](std::uint32_t size) { return size != 0; });
   MemoryEffects effects = MemoryEffects::inaccessibleMemOnly();
   for (const Effect& effect : model.effects) {
     if (effect.action == Action::None) continue;
     needsRuntime |= !effect.statesItsRange() || effect.action == Action::Copy;
     if (!effect.statesItsRange()) {
-      effects |= MemoryEffects::argMemOnly(effect.writes() ? ModRefInfo::ModRef : ModRefInfo::Ref);
+      effects |= effect.hasParts() ? MemoryEffects::readOnly()
+                                   : MemoryEffects::argMemOnly(effect.writes() ? ModRefInfo::ModRef : ModRefInfo::Ref);
       continue;
     }
     if (effect.other != Effect::kNone) markRange(builder, site, arguments, effect, effect.other, false, compilation);

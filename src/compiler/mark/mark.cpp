@@ -11,15 +11,20 @@ namespace {
 
 using namespace llvm;
 
-bool isExempt(const Function& function, SourceFacts& facts) {
-  if (function.hasFnAttribute(Attribute::DisableSanitizerInstrumentation)) return true;
+enum class Exempt : std::uint8_t { No, FromUnset, Wholly };
+
+Exempt exemptionOf(const Function& function, SourceFacts& facts) {
+  if (function.hasFnAttribute(Attribute::DisableSanitizerInstrumentation)) return Exempt::Wholly;
   const DISubprogram* source = function.getSubprogram();
-  if (source == nullptr) return false;
-  return any_of(facts.file(source->getFilename()).exemptFunctions, [source](const auto& exempt) {
+  if (source == nullptr) return Exempt::No;
+  for (const Exemption& exemption : facts.file(source->getFilename()).exemptions) {
     StringRef name = source->getName();
-    return exempt.first == source->getLine() && name.consume_front(exempt.second) &&
-           (name.empty() || name.starts_with("<"));
-  });
+    if (exemption.line == source->getLine() && name.consume_front(exemption.name) &&
+        (name.empty() || name.starts_with("<"))) {
+      return exemption.isOnlyFromUnset ? Exempt::FromUnset : Exempt::Wholly;
+    }
+  }
+  return Exempt::No;
 }
 
 /// The optimiser would remove an allocation and its releases, faulty or not, and merge calls from different lines.
@@ -85,19 +90,28 @@ PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyse
   const TargetLibraryInfoImpl known(module.getTargetTriple());
   const TargetLibraryInfo library(known);
   for (Function& function : module) {
+    if (compilation_.tracksUnset()) sortOutResults(function, compilation_);
+  }
+  for (Function& function : module) {
     if (isUntouchable(function)) continue;
     markVariables(function, compilation_);
     restrainOptimiser(function, library);
     if (function.hasFnAttribute(Attribute::AlwaysInline)) {
       compilation_.alwaysInlineFunctions.insert(function.getSubprogram());
     }
-    if (isExempt(function, compilation_.facts)) {
-      compilation_.exemptFunctions.insert(function.getSubprogram());
-    } else if (!function.getName().ends_with(".inline") || abi::modelNamed(function.getName()) == nullptr) {
+    const Exempt exempt = exemptionOf(function, compilation_.facts);
+    if (exempt == Exempt::Wholly) compilation_.exemptFunctions.insert(function.getSubprogram());
+    if (exempt != Exempt::No) compilation_.exemptFromUnset.insert(function.getSubprogram());
+    // The marks for a header's wrapper of a modelled function stand in its caller.
+    const bool isWrapper = function.getName().ends_with(".inline") && abi::modelNamed(function.getName()) != nullptr;
+    if (exempt != Exempt::Wholly && !isWrapper) {
       markSubscripts(function, compilation_);
       markAccesses(function, compilation_);
       markDeletes(function, compilation_);
     }
+    if (!compilation_.tracksUnset()) continue;
+    markUnsetLocals(function, compilation_);
+    exempt == Exempt::No ? markUses(function, compilation_) : markAllSet(function);
   }
   return PreservedAnalyses::none();
 }

@@ -29,6 +29,21 @@ void markSubscripts(llvm::Function& function, Compilation& compilation);
 void markLibraryCall(llvm::CallBase& call, const abi::Model& model, Compilation& compilation);
 void markVariables(llvm::Function& function, Compilation& compilation);
 
+void markUnsetLocals(llvm::Function& function, Compilation& compilation);
+void markUses(llvm::Function& function, Compilation& compilation);
+
+/// Makes `noundef` and `kSetResult` say which arguments and results are scalars, and so must be set.
+void sortOutResults(llvm::Function& function, const Compilation& compilation);
+
+/// Makes whatever the function reads count as set.
+void markAllSet(llvm::Function& function);
+
+/// The local's index into `Compilation::variables`.
+unsigned variableNumberOf(llvm::AllocaInst& local, Compilation& compilation);
+
+/// Clang emits the operands of `__builtin_constant_p` and its like, which the program never evaluates.
+bool isUnevaluated(const llvm::Instruction& instruction);
+
 void markSubscript(llvm::IRBuilderBase& builder, const SubscriptFact& fact, llvm::Value* element, llvm::Value* index,
                    llvm::Value* count, Compilation& compilation);
 

@@ -50,10 +50,8 @@ MarkedVariable variableNamed(StringRef name, const DISubprogram* function, Compi
 }
 
 void attachVariable(AllocaInst& local, const MarkedVariable& variable, Compilation& compilation) {
-  LLVMContext& context = local.getContext();
-  Constant* index = ConstantInt::get(Type::getInt32Ty(context), compilation.variables.size());
+  compiler::attachVariable(local, compilation.variables.size());
   compilation.variables.push_back(variable);
-  local.setMetadata(kVariableMetadata, MDNode::get(context, ConstantAsMetadata::get(index)));
 }
 
 /// The optimiser replaces a local that is only read by the constant that initialises it, which never leaves scope.
@@ -103,7 +101,10 @@ MarkedVariable describe(const AllocaInst& local, Compilation& compilation) {
 void copyParameters(Function& function, Compilation& compilation, function_ref<bool(const Argument&)> wanted) {
   for (Argument& parameter : function.args()) {
     if (!parameter.hasByValAttr() || !wanted(parameter)) continue;
-    if (any_of(function, [](const BasicBlock& block) { return block.getTerminatingMustTailCall() != nullptr; })) return;
+    if (any_of(function, [](const BasicBlock& block) { return block.getTerminatingMustTailCall() != nullptr; })) {
+      function.addFnAttr(kKeepsParameters);
+      return;
+    }
     Type* type = parameter.getParamByValType();
     BasicBlock& entry = function.getEntryBlock();
     IRBuilder<> builder(&entry, entry.begin());
@@ -125,11 +126,16 @@ void copyParameters(Function& function, Compilation& compilation, function_ref<b
   }
 }
 
+unsigned variableNumberOf(AllocaInst& local, Compilation& compilation) {
+  if (!variableAttachedTo(local)) attachVariable(local, describe(local, compilation), compilation);
+  return *variableAttachedTo(local);
+}
+
 void markVariables(Function& function, Compilation& compilation) {
   for (Instruction& instruction : instructions(function)) {
     auto* local = dyn_cast<AllocaInst>(&instruction);
     if (local == nullptr || (!local->isArrayAllocation() && isAllocaPromotable(local))) continue;
-    attachVariable(*local, describe(*local, compilation), compilation);
+    variableNumberOf(*local, compilation);
     keepApartFromInitialiser(*local);
     // The optimiser would give it an array type by making it anew, without the metadata.
     if (const auto* count = dyn_cast<ConstantInt>(local->getArraySize());

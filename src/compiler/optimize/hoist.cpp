@@ -77,7 +77,9 @@ class LoopHoister {
       return load->isSimple() && isUnchanged(MemoryLocation::get(load), *load);
     }
     const MarkerKind kind = markerKindOf(instruction);
-    if (kind != MarkerKind::Call) return kind != MarkerKind::None;
+    if (kind != MarkerKind::Call && kind != MarkerKind::Bytes) {
+      return kind != MarkerKind::None && kind != MarkerKind::Received && kind != MarkerKind::Padding;
+    }
     auto& call = cast<CallInst>(instruction);
     return call.use_empty() && all_of(call.args(), [&](const Value* operand) {
              return !operand->getType()->isPointerTy() || isUnchanged(MemoryLocation::getAfter(operand), call);

@@ -10,6 +10,7 @@
 #include "compiler/callees.h"
 #include "compiler/markers.h"
 #include "compiler/objects.h"
+#include "compiler/optimize/prune_unset.h"
 
 namespace belay::compiler {
 namespace {
@@ -30,7 +31,7 @@ class Pruner {
         continue;
       }
       const Marker marker(cast<CallInst>(instruction));
-      if (!isExempt(marker) && !passes(marker)) continue;
+      if (marker.kind() >= MarkerKind::Received || (!isExempt(marker) && !passes(marker))) continue;
       result.any = true;
       result.freedLocal |= any_of(marker.call().args(), [](const Value* operand) {
         return operand->getType()->isPointerTy() && isa<AllocaInst>(getUnderlyingObject(operand));
@@ -58,11 +59,12 @@ class Pruner {
 
   /// Code that must be inlined, such as a vector intrinsic, is exempt where its caller is.
   [[nodiscard]] bool isExempt(const Marker& marker) const {
-    if (compilation_.exemptFunctions.empty()) return false;
+    const auto& exempt = marker.checksBounds() ? compilation_.exemptFunctions : compilation_.exemptFromUnset;
+    if (exempt.empty()) return false;
     for (const DILocation* location = marker.call().getDebugLoc(); location != nullptr;
          location = location->getInlinedAt()) {
       const DISubprogram* function = location->getScope()->getSubprogram();
-      if (compilation_.exemptFunctions.contains(function)) return true;
+      if (exempt.contains(function)) return true;
       if (!compilation_.alwaysInlineFunctions.contains(function)) break;
     }
     return false;
@@ -74,6 +76,8 @@ class Pruner {
       case MarkerKind::Subscript: return subscriptPasses(marker);
       case MarkerKind::Ended:
         return marker.call().use_empty() || !isa<AllocaInst>(getUnderlyingObject(marker.pointer()));
+      case MarkerKind::Use:
+      case MarkerKind::Bytes: return false;
       default:
         return all_of(marker.site(compilation_).model->effects,
                       [&](const abi::Effect& effect) { return effectPasses(marker, effect); });
@@ -93,11 +97,10 @@ class Pruner {
       return true;
     }
     // A write needs its own marker, which is what lets a faulty one be diverted.
-    const auto [entry, isNew] = checked_.try_emplace({marker.pointer(), marker.size()}, false);
+    Checked& earlier = checked_[{marker.pointer(), marker.size()}];
     const bool write = marker.writes(compilation_);
-    const bool repeats = !isNew && (entry->second || !write) && sameLine(marker, lines_[entry->first]);
-    entry->second |= write;
-    lines_[entry->first] = marker.call().getDebugLoc();
+    const bool repeats = (earlier.byWrite || !write) && sameLine(marker, earlier.location);
+    earlier = {marker.call().getDebugLoc(), earlier.byWrite || write};
     return repeats;
   }
 
@@ -163,26 +166,34 @@ class Pruner {
   const DataLayout& layout_;
   Compilation& compilation_;
   Scopes scopes_;
-  SmallDenseMap<std::pair<Value*, Value*>, bool, 16> checked_;  // whether by a write
-  SmallDenseMap<std::pair<Value*, Value*>, const DILocation*, 16> lines_;
+  struct Checked {
+    const DILocation* location = nullptr;
+    bool byWrite = false;
+  };
+  SmallDenseMap<std::pair<Value*, Value*>, Checked, 16> checked_;
 };
 
 }  // namespace
 
-Pruned pruneMarkers(Function& function, Compilation& compilation) {
+Pruned pruneMarkers(Function& function, Compilation& compilation, const DominatorTree& dominators) {
   Pruner pruner(function, compilation);
   for (BasicBlock& block : function) pruner.prune(block);
-  return pruner.result;
+  if (!compilation.tracksUnset()) return pruner.result;
+  const Pruned more = pruneUnsetMarkers(function, dominators);
+  return {pruner.result.any || more.any, pruner.result.freedLocal || more.freedLocal};
 }
 
 PreservedAnalyses PrunePass::run(Function& function, FunctionAnalysisManager& analyses) {
   PreservedAnalyses preserved = PreservedAnalyses::allInSet<CFGAnalyses>();
-  Pruned pruned = pruneMarkers(function, compilation_);
+  const auto prune = [&] {
+    return pruneMarkers(function, compilation_, analyses.getResult<DominatorTreeAnalysis>(function));
+  };
+  Pruned pruned = prune();
   if (!pruned.any) return PreservedAnalyses::all();
   while (pruned.freedLocal) {
     analyses.invalidate(function, preserved);
     if (SROAPass(SROAOptions::PreserveCFG).run(function, analyses).areAllPreserved()) break;
-    pruned = pruneMarkers(function, compilation_);
+    pruned = prune();
   }
   return preserved;
 }

@@ -1,6 +1,7 @@
 // Removes the markers whose checks cannot fail, or repeat the one before, and marks pointers that outlive their local.
 #pragma once
 
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/PassManager.h>
 
 #include "compiler/compilation.h"
@@ -12,7 +13,7 @@ struct Pruned {
   bool freedLocal = false;  ///< One of them kept a local in memory.
 };
 
-Pruned pruneMarkers(llvm::Function& function, Compilation& compilation);
+Pruned pruneMarkers(llvm::Function& function, Compilation& compilation, const llvm::DominatorTree& dominators);
 
 /// Prunes and moves locals into registers, in turn, since each makes room for the other.
 class PrunePass : public llvm::PassInfoMixin<PrunePass> {

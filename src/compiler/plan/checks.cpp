@@ -73,7 +73,7 @@ void CheckPlan::planBlock(BasicBlock& block) {
       continue;
     }
     const Marker marker(cast<CallInst>(instruction));
-    if (marker.kind() == MarkerKind::Ended) continue;
+    if (!marker.checksBounds()) continue;
     const std::optional<std::uint64_t> size =
         marker.kind() == MarkerKind::Access ? marker.constantSize() : std::nullopt;
     if (size && *size <= kLargestAccess) {

@@ -19,6 +19,7 @@ constexpr unsigned kMostIntegerSteps = 16;
 enum class Fate : std::uint8_t { Stays, Derived, Escapes };
 
 Fate fateInCall(const CallBase& call, const Use& use) {
+  if (markerKindOf(call) == MarkerKind::Set) return Fate::Derived;
   if (isMarker(call) || isa<LifetimeIntrinsic, MemIntrinsic>(call) || call.isDroppable()) return Fate::Stays;
   if (call.getIntrinsicID() == Intrinsic::threadlocal_address) return Fate::Derived;
   if (!call.isArgOperand(&use) || mayReceivePointer(call, use.getOperandNo())) return Fate::Escapes;

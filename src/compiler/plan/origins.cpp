@@ -29,6 +29,7 @@ Value* stepBack(Value& pointer, Origin& origin, const DataLayout& layout) {
     return step->getPointerOperand();
   }
   if (auto* alias = dyn_cast<GlobalAlias>(&pointer)) return alias->isInterposable() ? nullptr : alias->getAliasee();
+  if (markerKindOf(pointer) == MarkerKind::Set) return Marker(cast<CallInst>(pointer)).operand(0);
   if (auto* frozen = dyn_cast<FreezeInst>(&pointer)) return frozen->getOperand(0);
   if (Operator::getOpcode(&pointer) == Instruction::IntToPtr) {
     auto* integer = dyn_cast<PtrToIntOperator>(cast<User>(pointer).getOperand(0));

@@ -6,6 +6,7 @@
 #include <llvm/IR/Operator.h>
 
 #include "compiler/callees.h"
+#include "compiler/markers.h"
 #include "compiler/plan/escapes.h"
 
 namespace belay::compiler {
@@ -64,7 +65,7 @@ bool isPlainPointer(const Value* value) { return value != nullptr && compiler::i
 /// Nothing that a note could be about has such a value.
 bool needsNoNote(const Value& pointer) {
   const auto* global = dyn_cast<GlobalValue>(pointer.stripInBoundsConstantOffsets());
-  return isa<ConstantPointerNull, UndefValue, BlockAddress>(pointer) ||
+  return isa<ConstantPointerNull, UndefValue, BlockAddress>(pointer) || markerKindOf(pointer) == MarkerKind::Unset ||
          (global != nullptr && (isa<Function>(global) || global->getName().starts_with("_ZT")));
 }
 
@@ -155,7 +156,7 @@ class Finder {
 
   void visitCall(CallBase& call) {
     const abi::Model* model = modelOf(call);
-    if (model == nullptr || mayReceivePointer(call, 0) || mayReceivePointer(call, 2)) {
+    if (model == nullptr || any_of(seq(3U), [&](unsigned index) { return mayReceivePointer(call, index); })) {
       found_.calls.push_back(&call);
       return;
     }

@@ -25,8 +25,6 @@ Range rangeOf(const Global& global) {
   return {start, start + global.variable.get()->size};
 }
 
-Range granulesOf(Range block) { return {block.start, block.start + abi::paddedSize(block.size())}; }
-
 void add(const Global& global) {
   const Range block = rangeOf(global);
   // The thread-locals of a module that is loaded late lie in a heap block, and have its bounds.

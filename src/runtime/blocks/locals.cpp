@@ -46,8 +46,6 @@ bool giveRecords(Range range) {
   return possible;
 }
 
-Range granulesOf(Range local) { return {local.start, local.start + abi::paddedSize(local.size())}; }
-
 }  // namespace
 
 Record frameRecords(Range frame) {

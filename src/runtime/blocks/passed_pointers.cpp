@@ -101,6 +101,10 @@ std::optional<Record> takePassed(Thread& thread, Address value, Address callee, 
   return Record::of(passed->provenance);
 }
 
+const PassedPointer* takePassedBytes(Address callee, std::uint32_t index) {
+  return take(self(), callee, index | kBytes);
+}
+
 std::optional<Record> takeReleased(Address value) { return takePassed(self(), value, abi::kAllocatorCallee, 0); }
 
 std::optional<Record> takeVariadic(Address value, Address location) {
@@ -142,17 +146,8 @@ Provenance belay_collect(Address value, Address frame, std::uint32_t flags) {
   return recordAt(value).provenance();
 }
 
-void belay_passBytes(Address from, Address callee, std::uint32_t index) {
-  putPassed(self(), {callee, from, Provenance::ByValue, index | kBytes});
-}
-
-void belay_receiveBytes(Address to, std::uint64_t size, Address callee, std::uint32_t index) {
-  const PassedPointer* passed = take(self(), callee, index | kBytes);
-  if (passed != nullptr) {
-    copyNotes(to, passed->value, size);
-  } else {
-    dropNotes({to, to + size});
-  }
+void belay_passBytes(Address from, Provenance holder, Address callee, std::uint32_t index) {
+  putPassed(self(), {callee, from, holder, index | kBytes});
 }
 
 }  // namespace belay::abi

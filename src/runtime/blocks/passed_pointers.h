@@ -16,6 +16,9 @@ std::optional<Record> takeVariadic(Address value, Address location);
 /// The same for the first argument of the call that is being made, whose callee is the allocator.
 std::optional<Record> takeReleased(Address value);
 
+/// The caller's copy of a struct that was passed in memory, or null if the caller is plain code.
+const PassedPointer* takePassedBytes(Address callee, std::uint32_t index);
+
 /// Gives a callee, which may run in another thread than the caller, a stray as this argument.
 void putPassed(Thread& thread, const PassedPointer& passed);
 

@@ -55,6 +55,7 @@ bool mayDestroy(Address object, Provenance provenance, bool readsLength, const a
 }
 
 std::optional<Record> examineRelease(Address pointer, Release how, CallPoint caller) {
+  if (pointer == self().unset.lastValue && !kHeapSpace.contains(pointer)) return std::nullopt;  // reported as unset
   const Record byValue = kHeapSpace.contains(pointer) ? heapRecordAt(pointer) : recordAt(pointer);
   Record record = takeReleased(pointer).value_or(byValue);
   if (lostStrayExplains(Provenance{record.number() | abi::kStray}, pointer, 0)) record = byValue;

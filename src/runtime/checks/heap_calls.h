@@ -6,6 +6,7 @@
 #include "runtime/findings/finding.h"
 #include "runtime/scan/scan.h"
 #include "runtime/threads/traces.h"
+#include "runtime/unset/tracking.h"
 
 namespace belay::runtime {
 
@@ -24,8 +25,10 @@ struct Request {
       .allocator = request.allocator,
       .alignmentLog = statesAlignment ? static_cast<std::uint64_t>(std::countr_zero(request.alignment)) : 0,
       .trace = static_cast<std::uint32_t>(trace)};
-  const Address start = allocate(thread.heap, request.size, std::max<std::uint64_t>(request.alignment, kHeapAlignment),
-                                 origin, request.zeroed);
+  Contents contents = request.zeroed ? Contents::Zeroes : Contents::Any;
+  if (anyCodeTracksUnset) contents = request.zeroed ? Contents::SetZeroes : Contents::Unset;
+  const Address start =
+      allocate(thread.heap, request.size, std::max<std::uint64_t>(request.alignment, kHeapAlignment), origin, contents);
   if (start == 0) [[unlikely]] {
     errno = ENOMEM;
   }

@@ -10,6 +10,9 @@
 #include "runtime/blocks/strays.h"
 #include "runtime/checks/access.h"
 #include "runtime/checks/heap_calls.h"
+#include "runtime/checks/io_calls.h"
+#include "runtime/checks/unset_uses.h"
+#include "runtime/unset/settle.h"
 
 namespace belay::runtime {
 namespace {
@@ -62,6 +65,21 @@ bool readsSafeStrings(const CallState& state, const abi::Model& model) {
          });
 }
 
+/// The quick answer for most narrow strings: the read stops, at `stop` or after `limit` bytes, before any flagged byte.
+[[gnu::always_inline]] inline bool isPlainlySet(Address start, std::uint8_t stop, std::uint64_t limit) {
+  if (limit == 0) return true;
+  if (start < kChunkSize || start > abi::kAddressMask) return false;
+  std::uint64_t wanted = ~std::uint64_t{0} << (start % 16);
+  for (Address piece = roundDown(start, 16); piece < start + kSmallRange; piece += 16, wanted = ~std::uint64_t{0}) {
+    const std::uint64_t flagged = (equalBytes(loadBytes(shadowOf(piece)), kSet) ^ 0xffff) & wanted;
+    const std::uint64_t stops = equalBytes(loadBytes(at<char>(piece)), stop) & wanted;
+    const Address first = piece + std::countr_zero(flagged | stops | 0x10000);
+    if (first - start >= limit) return true;
+    if ((flagged | stops) != 0) return (flagged >> (first - piece) & 1) == 0;
+  }
+  return false;
+}
+
 int fold(char unit) { return std::tolower(static_cast<unsigned char>(unit)); }
 int fold(wchar_t unit) { return static_cast<int>(std::towlower(unit)); }
 
@@ -73,6 +91,23 @@ class CallChecker {
         effect_(effect),
         limit_(effect.count != Effect::kNone ? state.values[effect.count] : kUnlimited) {}
 
+  /// Reports the first unset unit that the call would read. Each round cuts the buffers short, at their first unset
+  /// unit or at the end of a window, and sees whether the read overruns. The window keeps the work in proportion.
+  [[gnu::noinline]] void checkSet() {
+    for (window_ = kSmallRange; window_ != 0;) {
+      overrun_.reset();
+      check();
+      if (!overrun_ || !overrun_->isCut) break;
+      if (const Range run = overrun_->unset; !run.empty()) {
+        Finding finding{.kind = Kind::Uninitialized, .caller = CallPoint::callerOf(state_.frame)};
+        describeArgument(finding, *overrun_);
+        reportUnsetBytes(finding, abi::UseKind::String, holderFor(overrun_->index), run);
+        break;
+      }
+      window_ *= 8;
+    }
+  }
+
   /// Returns whether the call may go ahead.
   [[gnu::noinline]] bool check() {
     if (limit_ == 0 && effect_.action != Action::Append) return true;
@@ -81,9 +116,15 @@ class CallChecker {
     switch (effect_.action) {
       case Action::None:
       case Action::Destroy:
-      case Action::DestroyArray: break;
-      case Action::Read: fitsMember(first, false); break;
-      case Action::Write: fitsMember(first, true); break;
+      case Action::DestroyArray:
+      case Action::SendParts:
+      case Action::ReceiveParts: break;
+      case Action::Read:
+      case Action::Match:
+      case Action::Send: fitsMember(first, false); break;
+      case Action::Write:
+      case Action::Receive:
+      case Action::ReceiveLine: fitsMember(first, true); break;
       case Action::Move:
       case Action::Copy:
         if (fitsMember(second, false) && fitsMember(first, true) && effect_.action == Action::Copy &&
@@ -120,7 +161,26 @@ class CallChecker {
     unsigned index = 0;
     Unit* units = nullptr;
     std::uint64_t room = 0;  ///< The units from `units` to the end of its block or member.
+    bool isCut = false;      ///< For `checkSet`: or to the end of the window, or to `unset`.
+    Range unset;
   };
+
+  [[nodiscard]] Holder holderFor(unsigned index) const {
+    const Block block = blockOf(state_.provenances[index]);
+    return holderOf(block.exists() ? state_.provenances[index] : Provenance::ByValue, state_.values[index]);
+  }
+
+  void cutShort(Buffer& buffer) const {
+    const Address start = addressOf(buffer.units);
+    buffer.isCut = buffer.room > window_;
+    buffer.room = std::min(buffer.room, window_);
+    const std::uint64_t size = std::min(buffer.room, limit_) * sizeof(Unit);
+    if (cleanPrefix(start, size) == size) return;
+    buffer.unset = firstUnsetRun(holderFor(buffer.index), {start, start + size}, false);
+    if (buffer.unset.empty()) return;
+    buffer.isCut = true;
+    buffer.room = (buffer.unset.start - start) / sizeof(Unit);
+  }
 
   [[nodiscard]] Unit value() const { return static_cast<Unit>(state_.values[effect_.value]); }
   [[nodiscard]] std::uint64_t memberSize(unsigned index) const { return state_.call->arguments[index].memberSize; }
@@ -132,7 +192,9 @@ class CallChecker {
     std::uint64_t bytes =
         (number & abi::kStray) == 0 && record.admits(start, 1) ? record.end() - start : unusualRoom(index);
     if (memberSize(index) != 0) bytes = std::min(bytes, memberSize(index));
-    return {index, at<Unit>(start), std::min(bytes / sizeof(Unit), kUnlimited)};
+    Buffer found{index, at<Unit>(start), std::min(bytes / sizeof(Unit), kUnlimited)};
+    if (window_ != 0) cutShort(found);
+    return found;
   }
 
   std::uint64_t unusualRoom(unsigned index) {
@@ -144,15 +206,23 @@ class CallChecker {
     return recordAt(start).end() - start;
   }
 
-  [[gnu::cold]] void reportAbout(Finding finding, const Buffer& buffer) {
+  void describeArgument(Finding& finding, const Buffer& buffer) const {
     finding.site = &state_.call->site;
     finding.argumentText = state_.call->arguments[buffer.index].text.get();
     blameArgument(finding, state_.call->model, buffer.index);
+  }
+
+  [[gnu::cold]] void reportAbout(Finding finding, const Buffer& buffer) {
+    describeArgument(finding, buffer);
     reportAccess(finding);
   }
 
   [[gnu::cold]] void reportOverrun(const Buffer& buffer, std::uint64_t units, bool write,
                                    std::string_view reason = {}) {
+    if (window_ != 0) {
+      overrun_ = buffer;
+      return;
+    }
     const Address start = addressOf(buffer.units);
     const std::uint64_t size = units > UINT64_MAX / sizeof(Unit) ? UINT64_MAX : units * sizeof(Unit);
     const Provenance provenance = state_.provenances[buffer.index];
@@ -256,12 +326,17 @@ class CallChecker {
     if (room < limit_) reportOverrun(one.room == room ? one : other, room + 1, false, "unterminated");
   }
 
+  void noteWritten(const Buffer& to, std::uint64_t units) const {
+    if (checksUnset(state_.call->site)) markSet(addressOf(to.units), std::min(units, to.room) * sizeof(Unit));
+  }
+
   bool copyString(const Buffer& to, const Buffer& from) {
     const std::optional<std::uint64_t> kept = effect_.action == Action::Append ? lengthOf(to) : 0;
     if (!kept) return false;
     const std::optional<std::uint64_t> length = lengthOf(from, limit_);
     if (length) {
       const std::uint64_t written = effect_.action == Action::CopyPadded ? limit_ : *kept + *length + 1;
+      noteWritten(to, written);
       if (fits(to, written, true) && areApart(to, written, from, std::min(*length + 1, limit_))) return true;
     }
     if (to.room == 0) return false;
@@ -276,6 +351,7 @@ class CallChecker {
   bool copyUntil(const Buffer& to, const Buffer& from) {
     const std::optional<std::uint64_t> index = readUntil(from, value(), limit_);
     const std::uint64_t count = index ? std::min(*index + 1, limit_) : from.room;
+    noteWritten(to, count);
     if (index && fits(to, count, true) && areApart(to, count, from, count)) return true;
     std::memmove(to.units, from.units, std::min(count, to.room) * sizeof(Unit));
     return false;
@@ -284,7 +360,33 @@ class CallChecker {
   CallState& state_;
   const Effect& effect_;
   std::uint64_t limit_;  // the effect's count
+  std::uint64_t window_ = 0;
+  std::optional<Buffer> overrun_;
 };
+
+void checkStringsSet(CallState& state, const abi::Model& model, const Effect& effect) {
+  if (effect.statesItsRange()) return;
+  if (effect.writes()) {
+    if (effect.action == Action::Append) checkStringsSet(state, model, {Action::ReadString, effect.buffer});
+    checkStringsSet(state, model,
+                    {effect.action == Action::CopyUntil ? Action::Find : Action::ReadString, effect.other,
+                     Effect::kNone, effect.count, effect.value});
+    return;
+  }
+  const std::uint64_t limit = effect.count != Effect::kNone ? state.values[effect.count] : kUnlimited;
+  const auto isSet = [&](int index) {
+    if (index == Effect::kNone) return true;
+    const Record record = Record::of(state.provenances[index]);
+    return record.admits(state.values[index], 1) &&
+           isPlainlySet(state.values[index], effect.action == Action::Find ? state.values[effect.value] : 0,
+                        std::min(limit, record.end() - state.values[index]));
+  };
+  if (model.unit != 1) {
+    CallChecker<wchar_t>(state, effect).checkSet();
+  } else if (!isSet(effect.buffer) || !isSet(effect.other)) {
+    CallChecker<char>(state, effect).checkSet();
+  }
+}
 
 }  // namespace
 }  // namespace belay::runtime
@@ -299,6 +401,13 @@ std::uint32_t belay_libraryCall(const Call* call, Address a, Address b, Address 
   const Model& model = kModels[call->model];
   if (model.effects[0].destroys()) {
     return mayDestroy(a, ofA, model.effects[0].action == Action::DestroyArray, call->site, BELAY_CALLER()) ? 1 : 0;
+  }
+  if (model.effects[0].hasParts()) {
+    checkParts(*call, state.values, BELAY_CALLER());
+    return 1;
+  }
+  if (checksUnset(call->site)) {
+    for (const Effect& effect : model.effects) checkStringsSet(state, model, effect);
   }
   if (readsSafeStrings(state, model)) return 1;
   bool proceed = true;

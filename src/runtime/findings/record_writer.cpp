@@ -89,7 +89,7 @@ void writeBlock(JsonWriter& json, const Block& block) {
     return;
   }
   json.string("storage", "heap");
-  json.number("size", block.range.size());
+  if (block.range.start != 0) json.number("size", block.range.size());
   json.string("allocator", kAllocatorNames[static_cast<unsigned>(block.origin.allocator)]);
   if (block.origin.alignment() != 0) json.number("alignment", block.origin.alignment());
   writeEvent(json, "allocated", TraceId{static_cast<std::uint32_t>(block.origin.trace)});

@@ -71,9 +71,27 @@ bool isDisabled(const Finding& finding) {
   return ((options.disabled | built) & abi::bitOf(finding.kind)) != 0;
 }
 
+/// An unset index or a missing terminator is the fault, and not the overrun that comes of it.
+bool followsFromUnsetValue(const Finding& finding) {
+  const abi::Site* use = usersSite(self().unset.lastUse);
+  const abi::Site* site = usersSite(finding.site);
+  return finding.kind != Kind::Uninitialized && use != nullptr && site != nullptr && site->line == use->line &&
+         site->scope.get()->file.get() == use->scope.get()->file.get();
+}
+
 /// Equal keys mean the same fault. Different keys may yet turn out to stand on the same line.
 std::uint64_t keyOf(const Finding& finding) {
   const auto kind = static_cast<std::uint64_t>(finding.kind);
+  if (finding.kind == Kind::Uninitialized && finding.block.exists() && finding.site->text.get() != nullptr) {
+    // One value that was never set is one fault, on however many of a function's lines it is used.
+    std::uint64_t hash = hashStep(hashStep(addressOf(finding.block.variable), finding.block.origin.trace),
+                                  addressOf(finding.site->scope.get()->function.get()));
+    for (const char letter :
+         std::string_view(finding.argumentText != nullptr ? finding.argumentText : finding.site->text.get())) {
+      hash = hashStep(hash, letter);
+    }
+    return hashFinish(hash);
+  }
   if (usersSite(finding.site) != nullptr) return hashFinish(hashStep(kind, addressOf(finding.site)));
   return hashStack(self(), finding.caller, finding.atInstruction ? 1 : kKeyDepth, kind);
 }
@@ -151,7 +169,7 @@ void reportNew(const Finding& finding, std::uint64_t key) {
 constinit Lock reportLock;
 
 void report(const Finding& finding) {
-  if (isDisabled(finding)) return;
+  if (isDisabled(finding) || followsFromUnsetValue(finding)) return;
   const std::uint64_t key = keyOf(finding);
   if (Tally* state = tally.load(); state != nullptr && state->keys.contains(key)) {
     ++state->repeats;

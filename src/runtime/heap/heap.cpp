@@ -54,9 +54,10 @@ bool refill(HeapCache::Stock& stock, unsigned sizeClass) {
   return takeWord(stock, *stock.span, 0);
 }
 
-Address allocateLarge(std::uint64_t size, std::uint64_t alignment, Origin origin, bool zeroed) {
+Address allocateLarge(std::uint64_t size, std::uint64_t alignment, Origin origin, Contents contents) {
   if (size >= kHeapSpace.size() || alignment >= kHeapSpace.size() || !systemWouldGrant(size)) return 0;
   Address start = 0;
+  bool dirty = false;
   {
     const Locked locked(heapLock);
     Span* span = takeSpan(size + 1 + (alignment > kChunkSize ? alignment : 0));
@@ -65,9 +66,13 @@ Address allocateLarge(std::uint64_t size, std::uint64_t alignment, Origin origin
     start = roundUp(span->start(), alignment);
     span->firstRecord[Lane::Identity] = std::bit_cast<std::uint64_t>(origin);
     span->firstRecord.setBounds(start, start + size);
-    zeroed = zeroed && span->dirty;
+    dirty = span->dirty;
   }
-  if (zeroed) std::memset(at<void>(start), 0, size);
+  if (contents == Contents::Unset) {
+    (arenas[2].space.contains(start) ? fillFreshLazily : fillFresh)({start, start + size});
+  }
+  if (contents == Contents::SetZeroes && dirty) markSet(start, size);
+  if ((contents == Contents::Zeroes || contents == Contents::SetZeroes) && dirty) std::memset(at<void>(start), 0, size);
   return start;
 }
 

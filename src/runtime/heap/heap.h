@@ -6,6 +6,7 @@
 
 #include "runtime/heap/spans.h"
 #include "runtime/records/notes.h"
+#include "runtime/records/shadow.h"
 
 namespace belay::runtime {
 
@@ -22,6 +23,9 @@ struct HeapCache {
   std::uint64_t freedBytes;  ///< Not yet added to `quarantinedBytes`.
 };
 
+/// What a new block holds. The last two write its shadow too.
+enum class Contents : std::uint8_t { Any, Zeroes, Unset, SetZeroes };
+
 /// What a slot's record takes.
 inline constexpr std::uint64_t kRecordBytes = 3 * sizeof(std::uint64_t);
 
@@ -32,15 +36,15 @@ extern std::atomic<std::uint64_t> quarantinedBytes;
 extern Span* spansWithRoom[kSizeClassCount];
 
 bool refill(HeapCache::Stock& stock, unsigned sizeClass);
-Address allocateLarge(std::uint64_t size, std::uint64_t alignment, Origin origin, bool zeroed);
+Address allocateLarge(std::uint64_t size, std::uint64_t alignment, Origin origin, Contents contents);
 void releaseLarge(HeapCache& cache, Span& span);
 
 /// Returns 0 if there is no room. `alignment` is a power of two, at least `kHeapAlignment`.
 [[gnu::always_inline]] inline Address allocate(HeapCache& cache, std::uint64_t size, std::uint64_t alignment,
-                                               Origin origin, bool zeroed) {
+                                               Origin origin, Contents contents) {
   const std::uint64_t slack = alignment - kHeapAlignment;
   if (size >= kLargestSlot || size + slack >= kLargestSlot) [[unlikely]] {
-    return allocateLarge(size, alignment, origin, zeroed);
+    return allocateLarge(size, alignment, origin, contents);
   }
   const unsigned sizeClass = classFor(size + slack);
   HeapCache::Stock& stock = cache.stocks[sizeClass];
@@ -54,7 +58,9 @@ void releaseLarge(HeapCache& cache, Span& span);
   const Record record = stock.record + slot;
   record[Lane::Identity] = std::bit_cast<std::uint64_t>(origin);
   record.setBounds(start, start + size);
-  if (zeroed) __builtin_memset(at<void>(start), 0, size);
+  if (contents == Contents::Unset) fillFreshBlock(start, size);
+  if (contents == Contents::SetZeroes) markSet(start, size);
+  if (contents == Contents::Zeroes || contents == Contents::SetZeroes) __builtin_memset(at<void>(start), 0, size);
   return start;
 }
 

@@ -1,4 +1,5 @@
 #include "runtime/heap/spans.h"
+#include "runtime/records/shadow.h"
 
 namespace belay::runtime {
 namespace {
@@ -49,8 +50,10 @@ void mapChunks(Range range, Record record) {
 }
 
 void advisePages(const Arena& arena, Range range) {
-  if (&arena == &arenas[0]) preferHugePages(range.within({arena.space.start + kSmallHeap, arena.space.end}));
-  if (&arena == &arenas[1]) preferHugePages(range);
+  if (&arena == &arenas[2]) return;
+  if (&arena == &arenas[0]) range = range.within({arena.space.start + kSmallHeap, arena.space.end});
+  preferHugePages(range);
+  preferHugePages(shadowOf(range));
 }
 
 Arena& arenaFor(std::uint64_t size) {
@@ -93,6 +96,7 @@ void gatherFreeSpans(Arena& arena, std::uint64_t keptBytes) {
     }
     if (keptBytes < kChunkSize && span->range().size() >= kOwnPagesSize) {
       zeroSparse(span->range());
+      zeroSparse(shadowOf(span->range()));
       span->dirty = false;
     }
     keptBytes -= std::min(keptBytes, span->range().size());
@@ -164,6 +168,7 @@ void mapLarge(const Span& span) { mapChunks(span.range(), span.firstRecord); }
 
 void discardPages(const Span& span) {
   resetPages(span.range());
+  resetPages(shadowOf(span.range()));
   advisePages(arenas[span.start() < kSparseStart ? 1 : 2], span.range());
 }
 

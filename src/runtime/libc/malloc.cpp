@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "abi/entry_points.h"
 #include "runtime/checks/heap_calls.h"
 #include "runtime/platform/linkage.h"
 
@@ -30,7 +31,11 @@ std::uint64_t product(std::size_t count, std::size_t size) {
   if (size != 0) {
     fresh = allocateBlock(thread, {size}, trace);
     if (fresh == nullptr) return nullptr;
-    moveContents(addressOf(fresh), old.start, std::min(size, old.size()));
+    const std::uint64_t kept = std::min(size, old.size());
+    if (anyCodeTracksUnset) {
+      belay::abi::belay_copyUnset(Provenance::ByValue, addressOf(fresh), Provenance::ByValue, old.start, kept);
+    }
+    moveContents(addressOf(fresh), old.start, kept);
     (*record)[Lane::Successor] = addressOf(fresh);
     (*record)[Lane::Identity] |= kMoved;
   }
@@ -76,6 +81,7 @@ BELAY_ALLOCATOR int posix_memalign(void** result, std::size_t alignment, std::si
   void* block = allocateAligned(alignment, size, BELAY_CALLER());
   if (block == nullptr) return ENOMEM;
   dropNote(addressOf(result));
+  markSet(addressOf(result), sizeof block);
   *result = block;
   return 0;
 }

@@ -13,6 +13,7 @@
 #include "runtime/platform/modules.h"
 #include "runtime/platform/tool.h"
 #include "runtime/threads/traces.h"
+#include "runtime/unset/tracking.h"
 
 BELAY_DECLARE_REAL(quick_exit);
 
@@ -83,7 +84,14 @@ void belay_addModule(const Global* begin, const Global* end) {
 
 void belay_removeModule(const Global* begin, const Global* end) {
   // The program's own globals stay to the end.
-  if (!checkedCode.contains(addressOf(__builtin_return_address(0)))) removeGlobals({begin, end});
+  if (checkedCode.contains(addressOf(__builtin_return_address(0)))) return;
+  removeGlobals({begin, end});
+  for (Thread* thread = firstThread(); thread != nullptr; thread = thread->next) thread->unset.lastUse = nullptr;
+}
+
+void belay_trackUnset() {
+  start();
+  anyCodeTracksUnset = (options.disabled & bitOf(Kind::Uninitialized)) == 0;
 }
 
 void belay_addFile(std::uint32_t disabledKinds, std::uint32_t flags) {

@@ -12,13 +12,13 @@
 #include "runtime/blocks/locals.h"
 #include "runtime/platform/linkage.h"
 #include "runtime/threads/thread.h"
+#include "runtime/threads/unwind.h"
 
 extern "C" [[noreturn]] void __longjmp_chk(jmp_buf target, int value) noexcept;
 
 namespace belay::runtime {
 namespace {
 
-constexpr int kFramePointerRegister = 6;  // in DWARF's numbering
 constexpr std::uint64_t kLargestFiber = 8 * MiB;
 
 /// glibc keeps the stack pointer in the seventh word, scrambled with the guard in the thread's control block.
@@ -58,16 +58,6 @@ BELAY_JUMP(longjmp)
 BELAY_JUMP(_longjmp)
 BELAY_JUMP(siglongjmp)
 BELAY_JUMP(__longjmp_chk)
-
-// The mapping may have been a fiber's stack.
-BELAY_EXPORT int unmap(void* start, std::size_t size) BELAY_WRAPPER(munmap);
-int unmap(void* start, std::size_t size) {
-  const Range pages{addressOf(start), addressOf(start) + roundUp(size, kPageSize)};
-  if (currentThread != nullptr && pages.start % kPageSize == 0 && pages.size() < 64 * GiB) releaseStack(pages);
-  const long result = systemCall(SYS_munmap, start, size);
-  if (result < 0) errno = static_cast<int>(-result);
-  return result < 0 ? -1 : 0;
-}
 
 // The unwinder's functions come from the checked module, since its unwinder need not be the one linked in here.
 BELAY_EXPORT _Unwind_Reason_Code personality(int version, _Unwind_Action actions,

@@ -20,6 +20,7 @@ constexpr std::array kReserved{
     // The two lanes of record 0 that checked code reads; the second runs into the chunk table.
     Range{abi::kRecordBase, abi::kRecordBase + 32 * KiB},
     Range{abi::kRecordBase + abi::kLaneSize, abi::kChunkTable + abi::kChunkCount * sizeof(abi::Chunk)},
+    Range{kShadowSpace.start, kOriginSpace.end},
     Range{kNoteMapSpace.start, kInternalSpace.end},
 };
 

@@ -8,13 +8,18 @@ namespace belay::runtime {
 // These follow the note map, in the gap that Linux leaves between the highest bottom-up mapping and the lowest
 // position-independent program, even with 32 bits of layout randomisation.
 inline constexpr Range kNoteMapSpace{abi::kNoteMap, abi::kNoteMap + ((abi::kAddressMask + 1) >> abi::kNoteShift)};
-inline constexpr Range kHeapSpace{kNoteMapSpace.end, kNoteMapSpace.end + 2 * TiB};
-inline constexpr Range kRecordSpace{kHeapSpace.end, kHeapSpace.end + 2 * TiB};
-inline constexpr Range kTableSpace{kRecordSpace.end, kRecordSpace.end + 128 * GiB};
+inline constexpr Range kRecordSpace{kNoteMapSpace.end, kNoteMapSpace.end + 2 * TiB};
+inline constexpr Range kHeapSpace{kRecordSpace.end, kRecordSpace.end + 2 * TiB};
+inline constexpr Range kTableSpace{kHeapSpace.end, kHeapSpace.end + 256 * GiB};
 inline constexpr Range kInternalSpace{kTableSpace.end, kTableSpace.end + 512 * GiB};
 
+inline constexpr Range kShadowSpace{abi::kShadow - abi::kShadowMargin,
+                                    abi::kShadow + abi::kShadowSize + abi::kShadowMargin};
+/// Four bytes for each word of the shadow.
+inline constexpr Range kOriginSpace{kShadowSpace.end, kShadowSpace.end + abi::kShadowSize / 2};
+
 /// Tables that are indexed directly, each with its own part of `kTableSpace`.
-enum class Table : std::uint8_t { Spans, Marks, NoteArrays, Traces };
+enum class Table : std::uint8_t { Spans, Marks, NoteArrays, Traces, Births };
 inline constexpr std::uint64_t kTableSize = 32 * GiB;
 
 template <typename T>

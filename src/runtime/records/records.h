@@ -13,7 +13,10 @@ using abi::Lane;
 using abi::Provenance;
 
 /// Bits of `abi::Chunk::runtimeFlags`.
-enum ChunkState : std::uint8_t { kHoldsNotes = 1 };
+enum ChunkState : std::uint8_t {
+  kHoldsNotes = 1,
+  kGuarded = 2,  ///< The program has made a page in it unreadable.
+};
 
 /// The low bits of a block's `Identity` word. A new block starts with none.
 enum IdentityFlag : std::uint8_t {
@@ -130,6 +133,9 @@ inline bool hasGranules(const abi::Chunk& chunk) {
 
 /// Granule records are consecutive within each window of this many bytes.
 inline constexpr std::uint64_t kWindowSize = kRecordsPerZone * kGranuleSize;
+
+/// The room that a local or global takes.
+inline Range granulesOf(Range block) { return {block.start, block.start + abi::paddedSize(block.size())}; }
 
 /// Sets the bounds in the granule records of a range that lies in one window.
 void paintGranules(Range granules, Address start, Address end);

@@ -63,6 +63,9 @@ Thread& adoptThread(std::uint32_t number) {
   thread.passedInUse = 0;
   thread.lastCallOut = 0;
   thread.lastFault = {};
+  thread.unset.flightCount = 0;
+  thread.unset.lastUse = nullptr;
+  thread.unset.lastValue = 0;
   std::ranges::fill(thread.returned, ReturnedPointer{});
   const Range main = id == systemCall(SYS_getpid) ? mainStack() : Range{};
   thread.stack = main.contains(stackPointer()) ? main : Range{};

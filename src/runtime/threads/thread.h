@@ -3,6 +3,7 @@
 
 #include "abi/descriptors.h"
 #include "runtime/heap/heap.h"
+#include "runtime/threads/unset_state.h"
 
 namespace belay::runtime {
 
@@ -59,6 +60,14 @@ struct Thread {
 
   std::atomic<Address> pausedAt;  ///< Its stack pointer while a scan has it paused.
   Address signalStack;
+
+  /// The mapping that was last asked about.
+  struct KnownMapping {
+    Range range;
+    std::uint32_t version;
+    bool isShared;
+  } mapping;
+  UnsetState unset;
 
   HeapCache heap;
   std::uint64_t recentTraces[kRecentTraces];

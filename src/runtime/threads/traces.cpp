@@ -50,6 +50,10 @@ TraceId storeTrace(Thread& thread, Address pc, Address sp, Address fp, std::uint
   return id;
 }
 
+std::uint8_t& remarkOn(TraceId id) {
+  return table<std::uint8_t>(Table::Traces)[kCapacity * sizeof(Entry) + static_cast<std::uint32_t>(id)];
+}
+
 Trace traceWith(TraceId id) {
   if (id == TraceId::None) return {};
   Entry& entry = entryWith(id);

@@ -51,4 +51,7 @@ inline std::uint64_t& recentTrace(Thread& thread, std::uint64_t hash) {
 
 Trace traceWith(TraceId id);
 
+/// A byte for what is found out about the trace later. It starts as zero.
+std::uint8_t& remarkOn(TraceId id);
+
 }  // namespace belay::runtime

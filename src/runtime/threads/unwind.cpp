@@ -9,8 +9,6 @@
 namespace belay::runtime {
 namespace {
 
-constexpr int kFramePointerRegister = 6;  // in DWARF's numbering
-
 [[gnu::tls_model("initial-exec")]] constinit thread_local void** recovery;
 
 /// Calls `visit` with each frame from the innermost until it returns false, or until the unwinder crashes.

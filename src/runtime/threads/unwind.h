@@ -20,6 +20,8 @@ struct CallPoint {
 /// The call to the function that this is written in.
 #define BELAY_CALLER() ::belay::runtime::CallPoint::callerOf(BELAY_FRAME())
 
+inline constexpr int kFramePointerRegister = 6;  // in DWARF's numbering
+
 /// Code that is known to keep frame pointers.
 extern Range checkedCode;
 

@@ -27,6 +27,12 @@ enum class Reason : std::uint8_t {
   Overlap,
   Null,
   StackOverflow,
+  Branch,
+  Address,
+  Argument,
+  Result,
+  String,
+  Output,
 };
 
 enum class Storage : std::uint8_t { Heap, Local, Parameter, Temporary, Alloca, Global, ThreadLocal, Literal };

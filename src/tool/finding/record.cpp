@@ -20,7 +20,8 @@ constexpr auto namesOf(Operation /*tag*/) {
 }
 constexpr auto namesOf(Reason /*tag*/) {
   return std::array{"",         "unterminated", "unmapped", "protected", "unallocated", "interior", "outside",
-                    "not-heap", "form",         "size",     "alignment", "overlap",     "null",     "stack-overflow"};
+                    "not-heap", "form",         "size",     "alignment", "overlap",     "null",     "stack-overflow",
+                    "branch",   "address",      "argument", "result",    "string",      "output"};
 }
 constexpr auto namesOf(Storage /*tag*/) {
   return std::array{"heap", "local", "parameter", "temporary", "alloca", "global", "thread-local", "literal"};

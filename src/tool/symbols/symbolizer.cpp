@@ -40,6 +40,7 @@ void Symbolizer::symbolize(Stack& stack) {
 
 void Symbolizer::symbolize(Finding& finding) {
   symbolize(finding.stack);
+  finding.callee = functionName(finding.callee);
   if (!finding.block) return;
   Block& block = *finding.block;
   if (block.declared) completeSite(*block.declared);

@@ -87,7 +87,7 @@ void printReport(const Finding& finding, llvm::vfs::FileSystem& sources, bool co
   printer.error(placeOf(finding.stack), headlineOf(finding), finding.kind);
   printer.section(finding.kind == abi::Kind::FatalSignal ? "signal" : "access", describeAccess(finding));
   printer.section("stack", shortStack(finding.stack, kFaultStackLines));
-  printer.section("block", describeBlock(finding));
+  printer.section(finding.kind == abi::Kind::Uninitialized ? "origin" : "block", describeBlock(finding));
   if (const auto geometry = geometryOf(finding); geometry && finding.kind == abi::Kind::OutOfBounds) {
     printer.section("", drawDiagram(*geometry, nameOf(finding.operation)));
   }

@@ -30,6 +30,13 @@ std::string operationLine(const Finding& finding) {
   return line;
 }
 
+std::string unsetLine(const Finding& finding) {
+  const std::string what =
+      finding.address ? llvm::formatv("{0} at {1:x}", counted(finding.size, "unset byte"), *finding.address).str()
+                      : "an unset value";
+  return "use of " + what + (finding.thread != 0 ? ", in " + threadName(finding.thread) : "");
+}
+
 std::string blockLine(const Block& block) {
   std::string line = blockName(block);
   if (!block.type.empty()) line += (block.allocator == "new[]" ? ", an array of " : ", of type ") + code(block.type);
@@ -65,6 +72,7 @@ std::string positionLine(const Finding& finding, const Geometry& geometry) {
 }  // namespace
 
 std::vector<std::string> describeAccess(const Finding& finding) {
+  if (finding.kind == abi::Kind::Uninitialized) return {unsetLine(finding)};
   std::vector lines{operationLine(finding)};
   if (!finding.callee.empty() && !finding.isRelease()) {
     std::string line = "by " + code(finding.callee);
@@ -83,6 +91,10 @@ std::vector<std::string> describeBlock(const Finding& finding) {
   if (finding.block) lines.push_back(blockLine(*finding.block));
   const std::optional<Geometry> geometry = geometryOf(finding);
   if (!geometry) return lines;
+  if (finding.kind == abi::Kind::Uninitialized) {
+    lines.push_back("the unset bytes start at offset " + std::to_string(geometry->access.begin));
+    return lines;
+  }
   if (finding.member) lines.push_back(memberLine(*finding.member, *geometry));
   if (!finding.isRelease() || geometry->access.begin != 0) lines.push_back(positionLine(finding, *geometry));
   return lines;

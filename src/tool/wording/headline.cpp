@@ -127,6 +127,24 @@ std::string badArgument(const Finding& finding, const Subject& subject) {
   return argument + " of " + callee + text + (finding.reason == Reason::Null ? " is null" : " is not valid") + inside;
 }
 
+std::string uninitialized(const Finding& finding, Subject subject) {
+  const std::string callee = finding.callee.empty() ? "a function" : code(finding.callee);
+  const bool isOfBytes = finding.reason == Reason::String || finding.reason == Reason::Output;
+  const std::string inside = libraryEntryOf(finding.stack) != nullptr ? subject.inside() : "";
+  if (isOfBytes) {
+    return callee + (finding.reason == Reason::Output ? " sends out " : " reads ") + "bytes" +
+           (subject.expression.empty() ? "" : " of " + code(subject.expression)) + " that were never set" + inside;
+  }
+  subject.expression = libraryEntryOf(finding.stack) == nullptr ? placeOf(finding.stack).text : "";
+  std::string use = "decides a branch";
+  if (finding.reason == Reason::Address) use = "forms an address";
+  if (finding.reason == Reason::Argument) use = "is passed to " + callee;
+  if (finding.reason == Reason::Result) use = "is returned";
+  return (subject.expression.empty() ? "a value that was never set "
+                                     : code(subject.expression) + " was never set, and ") +
+         use + inside;
+}
+
 std::string fatalSignal(const Finding& finding, const Subject& subject) {
   const std::string& function = placeOf(finding.stack).function;
   if (finding.reason == Reason::StackOverflow) {
@@ -152,6 +170,7 @@ std::string headlineOf(const Finding& finding) {
     case abi::Kind::AllocMismatch: return allocMismatch(finding, subject);
     case abi::Kind::BadArgument: return badArgument(finding, subject);
     case abi::Kind::FatalSignal: return fatalSignal(finding, subject);
+    case abi::Kind::Uninitialized: return uninitialized(finding, subject);
   }
   return {};
 }

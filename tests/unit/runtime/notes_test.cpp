@@ -102,7 +102,7 @@ TEST_F(Notes, AreIgnoredWhenTorn) {
 
 TEST_F(Notes, EndWithTheBlockThatHoldsThem) {
   for (const std::uint64_t size : {8 * KiB, 3 * kChunkSize}) {
-    const Address block = allocate(thread.heap, size, kHeapAlignment, {}, false);
+    const Address block = allocate(thread.heap, size, kHeapAlignment, {}, Contents::Any);
     writeNote(block + size - 8, noteFor(1));
     ASSERT_TRUE(readNote(block + size - 8).has_value());
     releaseAt(block);

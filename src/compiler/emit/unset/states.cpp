@@ -1,0 +1,286 @@
+#include "compiler/emit/unset/states.h"
+
+#include <llvm/IR/PatternMatch.h>
+
+#include "compiler/callees.h"
+#include "compiler/emit/unset/rules.h"
+#include "compiler/plan/lanes.h"
+
+namespace belay::compiler {
+namespace {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+constexpr unsigned kLargestExpression = 24;  // bounds the code in one cold path
+constexpr unsigned kPiece = 8;
+
+bool isBool(const LoadInst& load) {
+  const auto makesBool = [](const User* user) {
+    const auto* narrowing = dyn_cast<TruncInst>(user);
+    return narrowing != nullptr && narrowing->getType()->isIntegerTy(1) && narrowing->hasNoUnsignedWrap();
+  };
+  const MDNode* range = load.getMetadata(LLVMContext::MD_range);
+  return load.getType()->isIntegerTy(8) &&
+         (any_of(load.users(), makesBool) ||
+          (range != nullptr && mdconst::extract<ConstantInt>(range->getOperand(1))->equalsInt(2)));
+}
+
+bool splitsBytes(const APInt& bits) {
+  for (unsigned low = 0; low + 8 <= bits.getBitWidth(); low += 8) {
+    if (const APInt byte = bits.extractBits(8, low); !byte.isZero() && !byte.isAllOnes()) return true;
+  }
+  return false;
+}
+
+bool isBitField(const LoadInst& load, const APInt& bits) {
+  const auto takesBits = [&](const Use& use) {
+    return use.getUser()->getType()->isIntegerTy() && !isa<CallBase>(use.getUser()) &&
+           splitsBytes(bitsNeeded(use, APInt::getAllOnes(use.getUser()->getType()->getIntegerBitWidth())));
+  };
+  return load.getType()->isIntegerTy() && !isBool(load) && (splitsBytes(bits) || any_of(load.uses(), takesBits));
+}
+
+}  // namespace
+
+States::States(const Emission& emission, const UnsetFlow& flow, Shadow& shadow)
+    : emission_(emission), code_(emission.code), layout_(code_.function.getDataLayout()), flow_(flow), shadow_(shadow) {
+  unsigned writes = 0;
+  for (const BasicBlock& block : code_.function) {
+    ++writes;
+    for (const Instruction& instruction : block) {
+      writesBefore_[&instruction] = writes;
+      const MarkerKind kind = markerKindOf(instruction);
+      const bool marksSet = kind == MarkerKind::Padding || kind == MarkerKind::Received || kind == MarkerKind::Call;
+      if (kind == MarkerKind::None ? instruction.mayWriteToMemory() && !isa<LoadInst>(instruction) : marksSet) ++writes;
+    }
+  }
+}
+
+bool States::isFresh(const Instruction& load, const Instruction& point) const {
+  return writesBefore_.lookup(&load) == writesBefore_.lookup(&point);
+}
+
+/// `isOwn`: the value is a root, and this is its own expression.
+void States::gather(Value* value, const APInt& bits, const Instruction& point, Expression& expression, bool isOwn) {
+  auto* instruction = dyn_cast<Instruction>(value);
+  const bool isHere =
+      instruction != nullptr && instruction->getParent() == point.getParent() && (isOwn || !roots_.contains(value));
+  const auto* load = isHere ? dyn_cast<LoadInst>(value) : nullptr;
+  const bool isStep = isHere && !isa<PHINode, LoadInst>(value) && !isRealCall(*instruction) && !isMarker(*value);
+  if (isStep && (++expression.visits <= kLargestExpression || isOwn)) {
+    expression.steps.insert(value);
+    for (const Use& operand : instruction->operands()) {
+      if (flow_.at(operand)) gather(operand, bitsNeeded(operand, bits), point, expression, false);
+    }
+    return;
+  }
+  expression.leaves.try_emplace(value, bits).first->second |= bits;
+  if (load == nullptr || flow_.privateLocal(load->getPointerOperand()) != nullptr || !isFresh(*load, point)) {
+    keep(value);
+  }
+}
+
+States::Expression States::expressionOf(const Demand& demand, bool isRoot) {
+  const APInt bits =
+      demand.bits.value_or(APInt::getAllOnes(stateTypeOf(demand.value->getType(), layout_)->getBitWidth()));
+  Expression expression;
+  // A step that has become a root on the way must be one wherever it occurs.
+  for (std::size_t rootsBefore = SIZE_MAX; rootsBefore != roots_.size();) {
+    rootsBefore = roots_.size();
+    expression = {};
+    gather(demand.value, bits, *demand.point, expression, isRoot);
+  }
+  return expression;
+}
+
+void States::keep(Value* root) {
+  if (roots_.try_emplace(root).second) unplanned_.push_back(root);
+}
+
+void States::announce(const Demand& demand) {
+  if (flow_.at(demand.value, *demand.point)) expressionOf(demand, false);
+  while (!unplanned_.empty()) {
+    auto* root = dyn_cast<Instruction>(unplanned_.pop_back_val());
+    if (auto* merge = dyn_cast_or_null<PHINode>(root)) {
+      for (const Use& choice : merge->incoming_values()) {
+        if (flow_.at(choice)) expressionOf({choice, merge->getIncomingBlock(choice)->getTerminator()}, false);
+      }
+    } else if (root != nullptr && !isa<LoadInst>(root) && !isRealCall(*root) && !isMarker(*root)) {
+      expressionOf({root, root}, true);
+    }
+  }
+}
+
+void States::forEachPiece(Type* type, function_ref<void(unsigned, unsigned)> visit) const {
+  const unsigned size = layout_.getTypeStoreSize(type);
+  for (unsigned offset = 0; offset < size; offset += kPiece) visit(offset, std::min(size - offset, kPiece));
+}
+
+Value* States::piece(Value* bits, unsigned offset) {
+  return code_.CreateZExtOrTrunc(offset == 0 ? bits : code_.CreateLShr(bits, 8 * offset), code_.getInt64Ty());
+}
+
+Value* States::join(Type* type, function_ref<Value*(unsigned, unsigned)> pieceAt) {
+  IntegerType* stateType = stateTypeOf(type, layout_);
+  Value* state = nullptr;
+  forEachPiece(type, [&](unsigned offset, unsigned size) {
+    Value* part = code_.CreateZExtOrTrunc(pieceAt(offset, size), stateType);
+    state = state == nullptr ? part : code_.CreateOr(state, code_.CreateShl(part, 8 * offset));
+  });
+  return state;
+}
+
+Value* States::ofLoad(LoadInst& load, const APInt& bits) {
+  const std::uint32_t flags = (isBool(load) ? abi::kLoadsBool : 0) | (isBitField(load, bits) ? abi::kLoadsBits : 0);
+  return join(load.getType(), [&](unsigned offset, unsigned size) {
+    return code_.call(Entry::loadUnset,
+                      {shadow_.holderOf(load.getPointerOperand()), code_.address(load.getPointerOperand(), offset),
+                       code_.getInt32(size), code_.getInt32(flow_.tagOf(&load)), code_.getInt32(flags)});
+  });
+}
+
+Value* States::stateOfPart(Value* part) {
+  if (const auto known = parts_.find(part); known != parts_.end()) return known->second;
+  auto* instruction = dyn_cast<Instruction>(part);
+  Value* state = nullptr;
+  if (expression_.leaves.contains(part)) {
+    state = ofLoad(*cast<LoadInst>(part), expression_.leaves[part]);
+  } else if (expression_.steps.contains(part)) {
+    state = stateAfter(code_, *instruction,
+                       [this](const Use& operand) { return flow_.at(operand) ? stateOfPart(operand) : nullptr; });
+  }
+  return parts_[part] = state;
+}
+
+Value* States::test(const Demand& demand, bool isRoot, function_ref<Value*(Value*)> slow, Code::Lazy fast,
+                    Code::Lazy other) {
+  const Expression expression = expressionOf(demand, isRoot);
+  const auto& leaves = expression.leaves;
+  DenseMap<Value*, Value*> kept;
+  for (const auto& [leaf, bits] : leaves) {
+    if (roots_.contains(leaf) && !(isRoot && leaf == demand.value)) kept[leaf] = stateOfRoot(leaf);
+  }
+  code_.SetInsertPoint(isRoot ? pointAfter(*demand.value) : demand.point);
+  if (isRoot) code_.SetCurrentDebugLocation(demand.point->getDebugLoc());
+  SmallVector<std::function<Value*()>, 4> tests;
+  for (const auto& [leaf, bits] : leaves) {
+    if (bits.isZero()) continue;
+    Value* state = kept.lookup(leaf);
+    if (state == nullptr && leaf->getType()->isPointerTy()) {
+      tests.emplace_back([this, leaf] { return code_.isStray(code_.CreatePtrToInt(leaf, code_.getInt64Ty())); });
+      continue;
+    }
+    Value* shadow = state == nullptr ? shadow_.of(cast<LoadInst>(leaf)->getPointerOperand()) : nullptr;
+    const bool isWhole = bits.isAllOnes() || (state == nullptr && isBool(*cast<LoadInst>(leaf)));
+    tests.emplace_back([=, this] {
+      Value* flags = state != nullptr ? state : shadow_.load(shadow, layout_.getTypeStoreSize(leaf->getType()));
+      return code_.CreateIsNotNull(isWhole ? flags
+                                           : code_.CreateAnd(flags, bits.zext(flags->getType()->getIntegerBitWidth())));
+    });
+  }
+  SmallVector<Code::Lazy, 4> lazies(tests.begin(), tests.end());
+  lazies.push_back(other);
+  return code_.ifAny(
+      lazies,
+      [&] {
+        expression_ = expression;
+        parts_ = std::move(kept);
+        Value* state = stateOfPart(demand.value);
+        return slow(state != nullptr ? state : ConstantInt::get(stateTypeOf(demand.value->getType(), layout_), 0));
+      },
+      fast);
+}
+
+Value* States::ifUnset(const Demand& demand, function_ref<Value*(Value*)> slow, Code::Lazy fast, Code::Lazy other) {
+  return test(demand, false, slow, fast, other);
+}
+
+bool States::testsPlaceOf(const StoreInst& store, const Demand& demand) {
+  return any_of(expressionOf(demand, false).leaves, [&](const auto& leaf) {
+    const auto* load = dyn_cast<LoadInst>(leaf.first);
+    return load != nullptr && load->getPointerOperand() == store.getPointerOperand() &&
+           load->getType() == demand.value->getType() && leaf.second.isAllOnes() && isFresh(*load, store);
+  });
+}
+
+Value* States::stateAt(const Demand& demand) {
+  Value* none = ConstantInt::get(stateTypeOf(demand.value->getType(), layout_), 0);
+  Value* state = none;
+  if (flow_.at(demand.value, *demand.point)) {
+    state = roots_.contains(demand.value)
+                ? stateOfRoot(demand.value)
+                : ifUnset(demand, [](Value* found) { return found; }, [none] { return none; });
+  }
+  code_.SetInsertPoint(demand.point);
+  return state;
+}
+
+Value* States::stateOfRoot(Value* root) {
+  if (Value* known = roots_.lookup(root)) return known;
+  IntegerType* type = stateTypeOf(root->getType(), layout_);
+  auto* load = dyn_cast<LoadInst>(root);
+  Value* state = nullptr;
+  if (markerKindOf(*root) == MarkerKind::Unset) {
+    state = Constant::getAllOnesValue(type);
+  } else if (auto* merge = dyn_cast<PHINode>(root)) {
+    state = ofMerge(*merge);
+  } else if (isa<Argument>(root) || isRealCall(*cast<Instruction>(root))) {
+    state = ofTransfer(*root);
+  } else if (load != nullptr && flow_.privateLocal(load->getPointerOperand()) != nullptr) {
+    code_.SetInsertPoint(load);
+    state = code_.CreateTrunc(
+        shadow_.load(shadow_.of(load->getPointerOperand()), layout_.getTypeStoreSize(load->getType())), type);
+  } else {
+    state = test(
+        {root, cast<Instruction>(root)}, true, [](Value* found) { return found; },
+        [type] { return ConstantInt::get(type, 0); }, nullptr);
+  }
+  return roots_[root] = state;
+}
+
+/// Filled in later, since a long chain of merges would make the recursion too deep.
+Value* States::ofMerge(PHINode& merge) {
+  PHINode* state =
+      PHINode::Create(stateTypeOf(merge.getType(), layout_), merge.getNumIncomingValues(), "", merge.getIterator());
+  openMerges_.emplace_back(&merge, state);
+  return state;
+}
+
+Value* States::ofTransfer(Value& arrival) {
+  const auto* parameter = dyn_cast<Argument>(&arrival);
+  code_.SetInsertPoint(pointAfter(arrival));
+  code_.SetCurrentDebugLocation(parameter != nullptr ? DebugLoc() : cast<Instruction>(arrival).getDebugLoc());
+  const auto take = [&] {
+    Value* value = bitsOf(code_, &arrival);
+    return join(arrival.getType(), [&](unsigned offset, unsigned /*size*/) {
+      const std::uint32_t name = parameter != nullptr ? abi::pieceOfArgument(parameter->getArgNo(), offset) : offset;
+      return code_.call(Entry::takeUnset,
+                        {parameter != nullptr ? &code_.function : code_.frameAddress(), code_.getInt32(name),
+                         piece(value, offset), code_.getInt32(flow_.tagOf(&arrival))});
+    });
+  };
+  return code_.ifAny({[&] { return code_.isUnsetInFlight(); }}, take,
+                     [&] { return ConstantInt::get(stateTypeOf(arrival.getType(), layout_), 0); });
+}
+
+void States::trace(Value* value) {
+  const Lineage lineage = flow_.of(value);
+  code_.call(Entry::traceUnset,
+             {code_.getInt32(lineage.tags), lineage.variable ? emission_.descriptors.variable(*lineage.variable)
+                                                             : ConstantPointerNull::get(code_.getPtrTy())});
+}
+
+void States::finish() {
+  while (!openMerges_.empty()) {
+    const auto [merge, state] = openMerges_.pop_back_val();
+    SmallDenseMap<BasicBlock*, Value*> byBlock;
+    for (const Use& choice : merge->incoming_values()) {
+      BasicBlock* block = merge->getIncomingBlock(choice);
+      if (!byBlock.contains(block)) byBlock[block] = stateAt({choice, block->getTerminator()});
+      state->addIncoming(byBlock[block], block);
+    }
+  }
+}
+
+}  // namespace belay::compiler

@@ -1,0 +1,191 @@
+#include "runtime/unset/carry.h"
+
+#include "abi/entry_points.h"
+#include "runtime/blocks/passed_pointers.h"
+#include "runtime/records/notes.h"
+#include "runtime/records/shadow.h"
+#include "runtime/threads/unwind.h"
+#include "runtime/unset/births.h"
+#include "runtime/unset/settle.h"
+#include "runtime/unset/tracking.h"
+
+[[gnu::visibility("default"),
+  gnu::tls_model("initial-exec")]] thread_local bool unsetInFlight __asm__(BELAY_UNSET_IN_FLIGHT);
+
+namespace belay::runtime {
+namespace {
+
+/// The shadow for a byte that is about to be stored.
+std::uint8_t codeFor(Address address, std::uint8_t value, std::uint8_t bits) {
+  if (bits == kSeen || bits == kDoubtful || bits == kShifted) return bits & ~1;
+  if (bits != 0xff) return bits;
+  if (value == patternAt(address)) return kFresh;
+  return isOfPattern(value) ? kShifted : kComputed;
+}
+
+/// Mends a shadow that was copied to another phase of the pattern.
+void shift(Range bytes) {
+  for (std::uint8_t& code : std::span(shadowOf(bytes.start), bytes.size())) {
+    if (code == kFresh || code == kSeen) code = kShifted;
+    if (code == kDoubtful) code = kSet;
+  }
+}
+
+void copyBirths(const Holder& target, Range to, const Holder& source, Address from) {
+  const auto copyWord = [&](Address word) {
+    const Range part = to.within({word, word + 8});
+    const std::uint64_t clean = cleanPrefix(part.start, part.size());
+    if (clean != part.size()) setBirth(target, part, birthAt(source, from + (part.start + clean - to.start)));
+  };
+  if (to.start - from < to.size()) {  // backwards, so that each is read before it is overwritten
+    for (Address word = roundUp(to.end, 8); word > to.start; word -= 8) copyWord(word - 8);
+    return;
+  }
+  for (Address next = to.start; next < to.end && (next += cleanPrefix(next, to.end - next)) < to.end;) {
+    copyWord(roundDown(next, 8));
+    next = roundDown(next, 8) + 8;
+  }
+}
+
+/// Stale flags under a frame of plain code would send every access there to the runtime.
+Holder holderOrClear(Provenance provenance, Range bytes) {
+  const Holder holder = holderOf(provenance, bytes.start);
+  if (holder.range.empty() && provenance == Provenance::ByValue && recordAt(bytes.start).isBlank()) {
+    markSet(bytes.start, bytes.size());
+  }
+  return holder;
+}
+
+/// Whether the bytes were the subject of the thread's latest finding, which says all there is to say.
+bool wereFaulty(const Thread& thread, Range bytes) { return !bytes.within(thread.lastFault).empty(); }
+
+void arrive(Thread& thread, std::uint32_t tag, Address frame, const UnsetSource& source) {
+  thread.unset.arrivals[tag] = {source, frame, ++thread.unset.serial};
+}
+
+template <typename Matches>
+void dropInFlight(Thread& thread, Matches matches) {
+  UnsetState& state = thread.unset;
+  state.flightCount = std::remove_if(state.flights, state.flights + state.flightCount, matches) - state.flights;
+  unsetInFlight = state.flightCount != 0;
+}
+
+}  // namespace
+
+void copyState(Provenance ofTo, Address to, Provenance ofFrom, Address from, std::uint64_t size) {
+  if (size > kLargestShadowed || to == from) return;
+  const std::uint64_t clean = cleanPrefix(from, size);
+  const Holder source = clean == size ? Holder{} : holderOrClear(ofFrom, {from + clean, from + size});
+  const Range flagged = source.range.within({from + clean, from + size});
+  if (flagged.empty()) {
+    markSet(to, size);
+    return;
+  }
+  settle(source, flagged);
+  const Range copy{to + clean, to + clean + flagged.size()};
+  std::memmove(shadowOf(copy.start), shadowOf(flagged.start), flagged.size());
+  if (cleanPrefix(copy.start, copy.size()) != copy.size()) {
+    if ((to - from) % 4 != 0) shift(copy);
+    copyBirths(holderOf(ofTo, to), copy, source, flagged.start);
+  }
+  markSet(to, clean);
+  markSet(copy.end, to + size - copy.end);
+}
+
+}  // namespace belay::runtime
+
+namespace belay::abi {
+
+using namespace runtime;
+
+std::uint64_t belay_loadUnset(Provenance provenance, Address start, std::uint32_t size, std::uint32_t tag,
+                              std::uint32_t flags) {
+  const Range bytes{start, start + size};
+  Thread& thread = self();
+  if (cleanPrefix(start, size) == size || wereFaulty(thread, bytes)) return 0;
+  const Holder holder = holderOrClear(provenance, bytes);
+  const std::uint64_t bits = unsetBitsAt(holder, bytes, flags);
+  if (bits == 0) return 0;
+  const Range unset{start + std::countr_zero(bits) / 8, start + (std::bit_width(bits) + 7) / 8};
+  const Birth birth = birthAt(holder, unset.start);
+  arrive(thread, tag, BELAY_CALLER().fp,
+         {static_cast<std::uint64_t>(birth), unset, birth == holder.birth ? holder.range : Range{}});
+  return bits;
+}
+
+std::uint64_t belay_takeUnset(Address key, std::uint32_t piece, std::uint64_t value, std::uint32_t tag) {
+  Thread& thread = self();
+  std::uint64_t bits = 0;
+  const Address frame = BELAY_CALLER().fp;
+  // Whatever was meant for another has been left behind by code that had no use for it.
+  dropInFlight(thread, [&](const UnsetState::Flight& flight) {
+    if (flight.key == key && flight.piece == piece && ((flight.value ^ value) & flight.bits) == 0) {
+      bits = flight.bits;
+      arrive(thread, tag, frame, {flight.birth});
+    }
+    return flight.key != key || flight.piece == piece;
+  });
+  return bits;
+}
+
+void belay_traceUnset(std::uint32_t tags, const Variable* variable) {
+  UnsetState& state = self().unset;
+  const UnsetState::Arrival* latest = nullptr;
+  for (; tags != 0; tags &= tags - 1) {
+    const UnsetState::Arrival& arrival = state.arrivals[std::countr_zero(tags)];
+    if (arrival.frame == BELAY_CALLER().fp && (latest == nullptr || arrival.serial > latest->serial)) latest = &arrival;
+  }
+  state.leaving = latest != nullptr ? latest->source : UnsetSource{static_cast<std::uint64_t>(birthOf(variable))};
+}
+
+void belay_storeUnset(Provenance holder, Address start, std::uint32_t size, std::uint64_t value, std::uint64_t bits) {
+  std::uint8_t* codes = shadowOf(start);
+  for (std::uint32_t index = 0; index < size; ++index) {
+    storeRelaxed(codes[index], codeFor(start + index, value >> (8 * index), bits >> (8 * index)));
+  }
+  if (bits == 0) return;
+  setBirth(holderOf(holder, start), {start + std::countr_zero(bits) / 8, start + (std::bit_width(bits) + 7) / 8},
+           Birth{self().unset.leaving.birth});
+}
+
+void belay_passUnset(Address key, std::uint32_t piece, std::uint64_t value, std::uint64_t bits) {
+  Thread& thread = self();
+  if (isPieceOfResult(piece)) key = *at<Address>(key);  // the caller's frame
+  dropInFlight(thread, [=](const UnsetState::Flight& flight) { return flight.key != key || flight.piece == piece; });
+  UnsetState& state = thread.unset;
+  if (bits == 0 || state.flightCount == UnsetState::kFlights) return;
+  state.flights[state.flightCount++] = {key, value, bits, state.leaving.birth, piece};
+  unsetInFlight = true;
+}
+
+void belay_markSet(Address start, std::uint64_t size) {
+  if (size > kSmallRange) [[clang::musttail]]
+    return markManySet(start, size);
+  markFewSet(start, size);
+}
+
+void belay_fillUnset(Provenance holder, Address start, std::uint64_t size, const Variable* origin) {
+  fillFresh({start, start + size});
+  if (origin != nullptr) setBirth(holderOf(holder, start), {start, start + size}, birthOf(origin));
+}
+
+void belay_copyUnset(Provenance ofTo, Address to, Provenance ofFrom, Address from, std::uint64_t size) {
+  if (size > kSmallRange || cleanPrefix(from, size) != size) [[clang::musttail]]
+    return copyState(ofTo, to, ofFrom, from, size);
+  markFewSet(to, size);
+}
+
+void belay_receiveBytes(Address to, Provenance holder, std::uint64_t size, Address callee, std::uint32_t index) {
+  const PassedPointer* passed = takePassedBytes(callee, index);
+  if (passed == nullptr) {
+    dropNotes({to, to + size});
+    markSet(to, size);
+    return;
+  }
+  copyNotes(to, passed->value, size);
+  if (anyCodeTracksUnset) belay_copyUnset(holder, to, passed->provenance, passed->value, size);
+}
+
+void belay_handOver(Provenance holder, Address pointer) { handOver(holder, pointer); }
+
+}  // namespace belay::abi
