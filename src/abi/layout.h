@@ -92,7 +92,9 @@ inline constexpr std::uint32_t kTracksUnsetMark = 0xbe1a'5e70;
 /// far, no two of its mappings share a part. Within `kShadowMargin` of an address, the shadow may be taken as linear.
 inline constexpr unsigned kShadowBits = 43;
 inline constexpr std::uint64_t kShadowSize = std::uint64_t{1} << kShadowBits;
-inline constexpr Address kShadow = 48 * TiB;
+/// Processors tell cached lines apart by the low bits of their addresses, so those must differ.
+inline constexpr std::uint64_t kShadowSkew = 2 * MiB;
+inline constexpr Address kShadow = 48 * TiB + kShadowSkew;
 inline constexpr std::uint64_t kShadowMargin = 64 * GiB;
 
 /// Fresh memory holds this in each aligned word of four bytes, and has all bits of its shadow set. Its bytes are rare

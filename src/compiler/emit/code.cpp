@@ -137,7 +137,7 @@ Value* Code::shadowOf(Value* address) {
   // Three short instructions and no other register: out with the high bits, in with the shadow's, and back.
   static_assert(kShadowBits == 43 && kShadow >> kShadowBits == 6);
   return CreateIntToPtr(optimised ? computeInPlace("imul $$0x200000, $1, $0\nor $$6, $0\nror $$21, $0", address, "r")
-                                  : CreateOr(CreateAnd(address, kShadowSize - 1), kShadow),
+                                  : CreateOr(CreateAnd(address, kShadowSize - 1), kShadow - kShadowSkew),
                         getPtrTy());
 }
 

@@ -41,7 +41,7 @@ class Code : public llvm::IRBuilder<> {
   llvm::Value* recordInChunk(llvm::Value* entry, llvm::Value* slot);
   llvm::Value* recordWord(llvm::Value* record, abi::Lane lane, std::uint64_t ahead = 0);
   llvm::Value* noteMarks(llvm::Value* pointer);
-  llvm::Value* shadowOf(llvm::Value* address);
+  llvm::Value* shadowOf(llvm::Value* address);  ///< Less `abi::kShadowSkew`, which fits in a displacement.
   llvm::Value* isUnsetInFlight();
 
   llvm::Value* isStray(llvm::Value* provenance) { return CreateICmpSLT(provenance, getInt64(0)); }

@@ -38,7 +38,8 @@ void PaddingIndex::add(const RecordDecl& record) {
   if (!record.isCompleteDefinition() || record.isDependentType() || record.isInvalidDecl()) return;
   const NamedDecl* named =
       record.getIdentifier() != nullptr ? static_cast<const NamedDecl*>(&record) : record.getTypedefNameForAnonDecl();
-  byName_[named != nullptr ? named->getName() : "anon"].push_back(&record);
+  byName_[((record.isUnion() ? "union " : "") + (named != nullptr ? named->getName() : "anon")).str()].push_back(
+      &record);
   if (const auto* type = dyn_cast<CXXRecordDecl>(&record)) {
     for (const CXXBaseSpecifier& base : type->bases()) {
       if (!base.isVirtual()) derived_[base.getType()->getAsCXXRecordDecl()->getCanonicalDecl()].push_back(type);

@@ -10,8 +10,8 @@ class PaddingIndex {
  public:
   void add(const clang::RecordDecl& record);
 
-  /// Whether the bytes are padding in every record that has this unqualified name and this size, and in every class
-  /// derived from one.
+  /// Whether the bytes are padding in every record that has this size and this unqualified name, after "union " for a
+  /// union, and in every class derived from one.
   [[nodiscard]] bool isPadding(llvm::StringRef name, std::uint64_t size, std::uint64_t offset,
                                std::uint64_t length) const;
 

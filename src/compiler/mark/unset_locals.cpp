@@ -27,10 +27,10 @@ struct Gap {
   SmallVector<unsigned, 2> owners;
 };
 
-StringRef unqualifiedName(const StructType& type) {
+std::string unqualifiedName(const StructType& type) {
   StringRef name = type.getName().split('.').second;
   if (const std::size_t scope = name.rfind("::"); scope != StringRef::npos) name = name.drop_front(scope + 2);
-  return name.split('.').first;
+  return (Twine(type.getName().starts_with("union.") ? "union " : "") + name.split('.').first).str();
 }
 
 class Paddings {

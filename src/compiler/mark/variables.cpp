@@ -29,21 +29,26 @@ bool isNamed(StringRef irName, StringRef name) {
   return all_of(irName, isDigit);
 }
 
-MarkedVariable variableNamed(StringRef name, const DISubprogram* function, Compilation& compilation) {
+/// The first of that name from `start` on, which is where its statement begins, or else in the function.
+MarkedVariable variableNamed(StringRef name, const DISubprogram* function, const DILocation* start,
+                             Compilation& compilation) {
   if (function == nullptr) return {};
-  const auto& byName = compilation.facts.file(function->getFilename()).localsByName;
+  const auto& byName =
+      compilation.facts.file((start != nullptr ? start->getScope() : function)->getFilename()).localsByName;
+  const auto positionOf = [](const VariableFact& fact) { return std::pair(fact.name.line, fact.name.column); };
+  const auto first =
+      start != nullptr ? std::pair(start->getLine(), start->getColumn()) : std::pair(function->getLine(), 0U);
+  const VariableFact* nearest = nullptr;
   for (name = name.split(".addr").first; !name.empty(); name = name.drop_back()) {
-    const VariableFact* nearest = nullptr;
     if (const auto found = byName.find(name); found != byName.end()) {
       for (const VariableFact& fact : found->second) {
-        if (fact.name.line >= function->getLine() && (nearest == nullptr || fact.name.line < nearest->name.line)) {
+        if (positionOf(fact) >= first && (nearest == nullptr || positionOf(fact) < positionOf(*nearest)))
           nearest = &fact;
-        }
       }
     }
-    if (nearest != nullptr) return {*nearest, function};
-    if (!isDigit(name.back())) break;
+    if (!isDigit(name.back()) || (nearest != nullptr && start == nullptr)) break;
   }
+  if (nearest != nullptr) return {*nearest, function};
   // The name is copied, since the value that has it may go.
   const StringRef kept = MDString::get(function->getContext(), name)->getString();
   return {VariableFact{.name = {kept, function->getLine(), 0}}, function};
@@ -83,7 +88,7 @@ MarkedVariable describe(const AllocaInst& local, Compilation& compilation) {
   }
   if (best != nullptr) return {*best, function};
 
-  MarkedVariable variable = variableNamed(local.getName(), function, compilation);
+  MarkedVariable variable = variableNamed(local.getName(), function, start, compilation);
   if (variable.fact.type != nullptr) return variable;
   if (local.getName().empty() || local.getName().contains("tmp") || local.getName().contains('.')) {
     variable.fact.storage = local.isArrayAllocation() ? abi::Storage::Alloca : abi::Storage::Temporary;
@@ -111,7 +116,8 @@ void copyParameters(Function& function, Compilation& compilation, function_ref<b
     builder.SetCurrentDebugLocation({});
     AllocaInst* copy = builder.CreateAlloca(type);
     copy->setAlignment(std::max(parameter.getParamAlign().valueOrOne(), copy->getAlign()));
-    attachVariable(*copy, variableNamed(parameter.getName(), function.getSubprogram(), compilation), compilation);
+    attachVariable(*copy, variableNamed(parameter.getName(), function.getSubprogram(), nullptr, compilation),
+                   compilation);
     parameter.replaceAllUsesWith(copy);
     // A call that is given the copy may no longer be made a jump.
     for (Instruction& instruction : instructions(function)) {

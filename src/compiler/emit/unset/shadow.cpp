@@ -11,7 +11,12 @@ using namespace llvm;
 
 Value* Shadow::of(Value* pointer) {
   const auto [anchor, offset] = anchorOf(pointer, code_.function.getDataLayout());
-  return code_.CreateConstGEP1_64(code_.getInt8Ty(), ofAnchor(anchor), offset);
+  return at(anchor, ofAnchor(anchor), offset);
+}
+
+Value* Shadow::at(const Value* anchor, Value* base, std::int64_t offset) {
+  return code_.CreateConstGEP1_64(code_.getInt8Ty(), base,
+                                  offset + (flow_.privateLocal(anchor) != nullptr ? 0 : abi::kShadowSkew));
 }
 
 /// The outermost loop around the builder's position that the value is invariant in, and that calls nothing.
@@ -52,8 +57,8 @@ Value* Shadow::ofAnchor(Value* anchor) {
   if (step != nullptr && quietLoopAround(anchor) == nullptr &&
       quietLoopAround(anchorOf(step->getPointerOperand(), code_.function.getDataLayout()).anchor) != nullptr &&
       offsetsOf(*step, code_.function.getDataLayout()).abs().getUnsignedMax().ult(abi::kShadowMargin / 2)) {
-    return code_.CreateGEP(code_.getInt8Ty(), of(step->getPointerOperand()),
-                           distanceFrom(code_, step->getPointerOperand(), anchor));
+    Value* array = anchorOf(step->getPointerOperand(), code_.function.getDataLayout()).anchor;
+    return code_.CreateGEP(code_.getInt8Ty(), ofAnchor(array), distanceFrom(code_, array, anchor));
   }
   const IRBuilderBase::InsertPointGuard guard(code_);
   if (const Loop* loop = quietLoopAround(anchor)) code_.SetInsertPoint(loop->getLoopPredecessor()->getTerminator());
@@ -104,7 +109,7 @@ void Shadow::flush() {
       for (; next < run.extents.size() && run.extents[next].first <= high; ++next) {
         high = std::max(high, run.extents[next].second);
       }
-      write(code_.CreateConstGEP1_64(code_.getInt8Ty(), base, low), high - low);
+      write(at(anchor, base, low), high - low);
     }
   }
   runs_.clear();

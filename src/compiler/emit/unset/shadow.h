@@ -40,6 +40,7 @@ class Shadow {
   };
 
   llvm::Value* ofAnchor(llvm::Value* anchor);
+  llvm::Value* at(const llvm::Value* anchor, llvm::Value* base, std::int64_t offset);
   const llvm::Loop* quietLoopAround(const llvm::Value* value);
 
   const Emission& emission_;
