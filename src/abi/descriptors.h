@@ -90,6 +90,13 @@ struct Use {
   std::uint8_t argument;  ///< From 1, for the buffer of a library call.
 };
 
+/// A place where a pointer is destroyed, or a call or a `throw` that may lead to that.
+struct Loss {
+  Site site;
+  Relative<char> pointer;  ///< The variable or expression that held it.
+  Relative<char> callee;   ///< The symbol of the function that returned it, was passed it or destroys it.
+};
+
 enum class Storage : std::uint8_t { Local, Parameter, Temporary, Alloca, Global, ThreadLocal, Literal };
 
 /// A local, global or literal.
@@ -111,8 +118,13 @@ struct SiteTable {
   std::uint32_t bytes;  ///< With this header; a multiple of 8.
   Relative<Relative<Site>> sites;
   std::uint32_t siteCount;
+  Relative<Relative<Loss>> losses;
+  std::uint32_t lossCount;
+  std::uint32_t
+      firstPlace;  ///< Stamps name a loss by this plus its index. It is a hash, so that tables rarely overlap.
+  std::uint32_t unused;
 };
-inline constexpr std::uint32_t kSiteTableMark = 0x5173'0001;
+inline constexpr std::uint32_t kSiteTableMark = 0x5173'0002;
 inline constexpr char kSiteSection[] = "belay_sites";
 
 enum class GlobalRole : std::uint32_t {

@@ -23,7 +23,7 @@ inline constexpr std::uint32_t kVariadic = 1U << 16;
 /// Stands for the callee when a pointer is passed to `free`, `realloc` or any form of `delete`.
 inline constexpr Address kAllocatorCallee = 1;
 
-enum FileFlag : std::uint32_t { kUnoptimised = 1 };
+enum FileFlag : std::uint32_t { kUnoptimised = 1, kTracksUnset = 2, kTracksLosses = 4 };
 
 /// A value in registers has *unset bits* beside it, and travels to and from the runtime in pieces of up to eight bytes.
 /// Each place where such a value can arrive in a function has a tag below `kTagCount`. The runtime keeps the origin of
@@ -40,8 +40,16 @@ enum LoadFlag : std::uint32_t {
 constexpr std::uint32_t pieceOfArgument(std::uint32_t index, std::uint32_t piece) { return (index + 1) << 8 | piece; }
 constexpr bool isPieceOfResult(std::uint32_t name) { return name >> 8 == 0; }
 
-/// A thread-local byte that is not zero while `takeUnset` may have something to give.
-#define BELAY_UNSET_IN_FLIGHT "__belay_unsetInFlight" BELAY_ABI_SUFFIX
+/// The thread-local words that checked code shares with the runtime.
+struct ThreadWords {
+  std::uint64_t clock;         ///< For stamps; see losses.h. So are the next three, each with no fate.
+  std::uint32_t calledFrom;    ///< The user's call that the library function about to be entered works for.
+  std::uint32_t releasingFor;  ///< The same for the release that is about to be made.
+  std::uint32_t thrownAt;
+  bool hasUnsetInFlight;  ///< `takeUnset` may have something to give.
+};
+
+#define BELAY_THREAD_WORDS "__belay_words" BELAY_ABI_SUFFIX
 
 // ENTRY(name, result, parameters...)
 #define BELAY_ENTRY_POINTS(ENTRY)                                                                                   \
@@ -92,10 +100,15 @@ constexpr bool isPieceOfResult(std::uint32_t name) { return name >> 8 == 0; }
   ENTRY(useBytes, void, const Use* use, Provenance holder, Address start, std::uint64_t size, Address comparedWith) \
   ENTRY(received, void, std::uint32_t model, Address a, Address b, Address c, std::int64_t result)                  \
   ENTRY(handOver, void, Provenance holder, Address pointer)                                                         \
+  /* Pointers that are destroyed, that go where no scan can follow, and that plain code gets; see losses.h. */      \
+  ENTRY(lose, void, Address value, std::uint32_t stamp)                                                             \
+  ENTRY(loseBytes, void, Address start, std::uint64_t size, std::uint32_t stamp)                                    \
+  ENTRY(hide, void, Address value)                                                                                  \
+  ENTRY(hideBytes, void, Address start, std::uint64_t size)                                                         \
+  ENTRY(lend, void, Address first, Address second, Address third)                                                   \
   /* Programs and shared libraries; and each of their files that has something to add. */                           \
-  ENTRY(addModule, void, const Global* begin, const Global* end)                                                    \
-  ENTRY(removeModule, void, const Global* begin, const Global* end)                                                 \
-  ENTRY(trackUnset, void)                                                                                           \
+  ENTRY(addModule, void, const Global* begin, const Global* end, Address sitesBegin, Address sitesEnd)              \
+  ENTRY(removeModule, void, const Global* begin, const Global* end, Address sitesBegin, Address sitesEnd)           \
   ENTRY(addFile, void, std::uint32_t disabledKinds, std::uint32_t flags)
 
 #define BELAY_ENTRY(name, Result, ...)                                                                      \

@@ -23,6 +23,7 @@ inline constexpr std::array<std::string_view, 3> kLevelNames{"fast", "full", "st
   KIND(AllocMismatch, "alloc-mismatch", Fast, "a release in another form, size or alignment than the allocation") \
   KIND(BadArgument, "bad-argument", Fast, "overlapping copies, or a null argument to a library call")             \
   KIND(FatalSignal, "fatal-signal", Fast, "a signal that ends the program and that no other kind explains")       \
+  KIND(Leak, "leak", Fast, "a heap block that nothing points to any more")                                        \
   KIND(Uninitialized, "uninitialized", Full, "a use of a value that was never set")
 
 enum class Kind : std::uint8_t {

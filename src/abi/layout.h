@@ -47,17 +47,20 @@ inline constexpr unsigned kScaledShift = 48;
 static_assert(sizeof(Chunk) == 16);
 
 /// Records are numbered, and each has one 8-byte word in each lane: `kRecordBase + 8 * record + kLaneSize * lane`.
-enum class Lane : std::uint8_t {
-  NotEnd,    ///< `~end`: adding an access's end to it carries exactly when the access overruns. Release collapses it.
-  Start,     ///< The block's first byte.
-  Identity,  ///< In the first granule of a local or global: the address of its `Variable`.
+enum class Lane : std::int8_t {
+  Stamp = -1,  ///< Of a heap block; see losses.h.
+  NotEnd,      ///< `~end`: adding an access's end to it carries exactly when the access overruns. Release collapses it.
+  Start,       ///< The block's first byte.
+  Identity,    ///< In the first granule of a local or global: the address of its `Variable`.
   // Only the runtime knows the rest.
   StrayLow,   ///< The lowest value that a pointer to the block has had.
   StrayHigh,  ///< The highest.
   Successor,  ///< The start of the block that `realloc` moved this one to.
-  Proxy,      ///< The `NotEnd` word of a stand-in record that sends every access to the runtime. Its start is zero.
+  Proxy = Successor +
+          2,  ///< The `NotEnd` word of a stand-in record that sends every access to the runtime. Its start is zero.
 };
 inline constexpr std::uint64_t kLaneSize = 64 * MiB;
+constexpr std::uint64_t offsetOf(Lane lane) { return kLaneSize * static_cast<int>(lane); }
 
 /// The `NotEnd` word of a local whose scope has ended in a frame that is still there.
 inline constexpr std::uint64_t kScopeEnded = ~std::uint64_t{0};
@@ -75,7 +78,11 @@ inline constexpr Address kRecordBase = 0x7bff'0000;
 inline constexpr Address kChunkTable = 0x7fff'8000;
 
 /// The record of the lowest chunk, which admits no access.
-inline constexpr std::uint64_t kNullRecordNumber = (80 * TiB - kRecordBase) / 8;
+inline constexpr std::uint64_t kNullRecordNumber = (80 * TiB + GiB - kRecordBase) / 8;
+
+/// Heap addresses are those that agree with `kHeapStart` from this bit up.
+inline constexpr unsigned kHeapShift = 41;
+inline constexpr Address kHeapStart = 82 * TiB;
 
 /// One byte for each 8-byte word of memory, not zero where the pointer stored there has a note.
 inline constexpr Address kNoteMap = 64 * TiB;

@@ -19,6 +19,8 @@ enum class OptionType : std::uint8_t { Flag, Number, Kinds };
   OPTION(halt, "halt", Flag, 0, 1, "stop the program at its first finding")                                  \
   OPTION(exitCode, "exit_code", Number, 23, 255, "the exit status of a run with findings that would exit 0") \
   OPTION(disabled, "disable", Kinds, 0, 0, "kinds of finding not to report, joined by +")                    \
+  OPTION(watchLeaks, "watch_leaks", Flag, 1, 1, "look for leaks while the program runs, from a thread")      \
+  OPTION(listReachable, "list_reachable", Flag, 0, 1, "at exit, list the blocks that are still reachable")   \
   OPTION(historyDepth, "history_depth", Number, 0, 64,                                                       \
          "calls kept for each allocation and release; 0 means 6, or 16 once unoptimised code is loaded")
 

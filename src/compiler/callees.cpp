@@ -1,6 +1,8 @@
 #include "compiler/callees.h"
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/markers.h"
@@ -8,6 +10,14 @@
 namespace belay::compiler {
 
 using namespace llvm;
+
+namespace {
+
+StringRef symbolOf(const CallBase& call) {
+  return call.getCalledFunction() != nullptr ? call.getCalledFunction()->getName() : "";
+}
+
+}  // namespace
 
 HeapCall heapCallOf(const CallBase& call) {
   const Function* callee = call.getCalledFunction();
@@ -88,13 +98,104 @@ bool mayWriteUnseen(const CallBase& call, unsigned argument) {
       return std::cmp_equal(effect.buffer, argument) || std::cmp_equal(effect.other, argument);
     });
   }
-  const StringRef name = call.getCalledFunction() != nullptr ? call.getCalledFunction()->getName() : "";
-  // These write whole pointers and sizes, and text with its terminator.
-  const bool isContainer = (isMemberOfString(name) && !name.contains("E4copyE")) ||
-                           (name.starts_with("_ZSt") && name.drop_front(6).starts_with("_Rb_tree_")) ||
-                           name.starts_with("_ZNSt8__detail15_List_node_base") ||
-                           name.starts_with("_ZNKSt8__detail20_Prime_rehash_policy");
-  return !isContainer;
+  return !isPartOfContainer(call);  // those write whole pointers and sizes, and text with its terminator
+}
+
+bool isPartOfContainer(const CallBase& call) {
+  const StringRef name = symbolOf(call);
+  return (isMemberOfString(name) && !name.contains("E4copyE")) ||
+         (name.starts_with("_ZSt") && name.drop_front(6).starts_with("_Rb_tree_")) ||
+         name.starts_with("_ZNSt8__detail15_List_node_base") ||
+         name.starts_with("_ZNKSt8__detail20_Prime_rehash_policy");
+}
+
+bool isConstructor(const Function* function) {
+  ItaniumPartialDemangler name;
+  const StringRef symbol = function != nullptr ? function->getName() : "";
+  return (symbol.contains("C1") || symbol.contains("C2")) && !name.partialDemangle(symbol.str().c_str()) &&
+         name.isCtorOrDtor();
+}
+
+StringRef calleeNameOf(const CallBase& call) {
+  StringRef name = symbolOf(call);
+  name.consume_front("llvm.");
+  return MDString::get(call.getContext(), name.split('.').first)->getString();
+}
+
+bool throws(const CallBase& call) {
+  const StringRef name = symbolOf(call);
+  return name == "__cxa_throw" || name == "__cxa_rethrow" ||
+         (name.starts_with("_ZSt") && (name.contains("__throw_") || name.contains("rethrow_exception")));
+}
+
+Ending endingOf(const CallBase& call) {
+  const Function* callee = call.getCalledFunction();
+  const StringRef name = symbolOf(call);
+  if (is_contained({"exit", "_exit", "_Exit", "quick_exit", "err", "errx", "verr", "verrx", "pthread_exit"}, name)) {
+    return Ending::Exits;
+  }
+  if (callee != nullptr && !callee->isDeclaration()) {
+    const auto leaves = [](const BasicBlock& block) {
+      return isa<ReturnInst>(block.getTerminator()) && (block.isEntryBlock() || !pred_empty(&block));
+    };
+    if (any_of(reverse(*callee), leaves) || name.starts_with("__")) return Ending::None;
+    return any_of(instructions(*callee),
+                  [](const Instruction& each) {
+                    return isa<CallBase>(each) && symbolOf(cast<CallBase>(each)).ends_with("exit");
+                  })
+               ? Ending::Exits
+               : Ending::MayExit;
+  }
+  const bool isOtherWayOut = throws(call) || name.starts_with("__") || name.starts_with("_ZSt") ||
+                             name.ends_with("longjmp") || name == "abort" || name == "_Unwind_Resume";
+  return call.doesNotReturn() && !isOtherWayOut ? Ending::MayExit : Ending::None;
+}
+
+bool onlyWaits(const Function& function) {
+  static constexpr StringRef kNames[] = {"sleep",
+                                         "usleep",
+                                         "nanosleep",
+                                         "clock_nanosleep",
+                                         "pause",
+                                         "sigsuspend",
+                                         "sigwait",
+                                         "sigwaitinfo",
+                                         "sigtimedwait",
+                                         "poll",
+                                         "ppoll",
+                                         "select",
+                                         "pselect",
+                                         "epoll_wait",
+                                         "epoll_pwait",
+                                         "accept",
+                                         "accept4",
+                                         "read",
+                                         "__read_chk",
+                                         "recv",
+                                         "recvfrom",
+                                         "recvmsg",
+                                         "wait",
+                                         "waitpid",
+                                         "waitid",
+                                         "sem_wait",
+                                         "sem_timedwait",
+                                         "pthread_join",
+                                         "pthread_barrier_wait",
+                                         "pthread_cond_wait",
+                                         "pthread_cond_timedwait",
+                                         "pthread_cond_clockwait",
+                                         "_ZNSt6thread4joinEv",
+                                         "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE",
+                                         "belay_check_leaks"};
+  return is_contained(kNames, function.getName());
+}
+
+bool givesToKernel(const CallBase& call) {
+  const StringRef name = symbolOf(call);
+  return name.starts_with("io_uring_") ||
+         is_contained({"syscall", "ioctl", "prctl", "sigaltstack", "sigqueue", "pthread_sigqueue", "io_submit",
+                       "mq_send", "mq_notify", "msgsnd"},
+                      name);
 }
 
 bool isProgramCall(const Instruction& instruction) {

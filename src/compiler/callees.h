@@ -30,6 +30,27 @@ bool mayWriteUnseen(const llvm::CallBase& call, unsigned argument);
 /// Whether this is the symbol of a member of the C++ library's strings.
 bool isMemberOfString(llvm::StringRef symbol);
 
+bool isConstructor(const llvm::Function* function);
+
+/// The callee's symbol, kept apart from the callee, which the optimiser may remove. Empty for an indirect call.
+llvm::StringRef calleeNameOf(const llvm::CallBase& call);
+
+/// Whether the callee is a part of the C++ library's containers that is prebuilt.
+bool isPartOfContainer(const llvm::CallBase& call);
+
+enum class Ending : std::uint8_t { None, MayExit, Exits };
+
+/// Whether the call ends the program in order, or runs for as long as the program does.
+Ending endingOf(const llvm::CallBase& call);
+
+bool throws(const llvm::CallBase& call);
+
+/// Whether the library function may wait for long, with no block of its own and no call back.
+bool onlyWaits(const llvm::Function& function);
+
+/// Whether the kernel may keep the call's pointers, or those that they point to, where it does not show them.
+bool givesToKernel(const llvm::CallBase& call);
+
 /// Marks the declarations of the functions that LLVM knows to be the C library's, for `onlyBorrows`.
 inline constexpr llvm::StringRef kLibraryAttribute = "belay-library";
 

@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "abi/kinds.h"
+#include "abi/losses.h"
 #include "compiler/source_facts.h"
 
 namespace belay::compiler {
@@ -22,7 +23,11 @@ struct MarkedSite {
   /// For an access, how far the struct that it is part of reaches before and after its first byte.
   std::int32_t objectBefore = 0, objectAfter = 0;
   abi::UseKind use = abi::UseKind::Branch;
-  llvm::StringRef callee;          ///< For a use as an argument.
+  abi::Fate fate = abi::Fate::Unknown;
+  llvm::StringRef holder;          ///< The variable or expression whose pointer is lost.
+  llvm::StringRef callee;          ///< What a value is passed to, or a pointer is overwritten by.
+  bool ownsParameter = false;      ///< The caller may have no copy of the lost pointer.
+  bool isKeptToTheEnd = false;     ///< The kept pointer must stay in the frame from here on.
   bool isSettledByOneBit = false;  ///< The use only asks whether the value is zero.
 };
 
@@ -34,6 +39,8 @@ struct MarkedVariable {
 
 struct Compilation {
   abi::KindSet disabledKinds = 0;
+  abi::Level level = abi::Level::Full;
+  std::vector<llvm::GlobalValue*> pinnedGlobals;  ///< Kept from the optimiser.
   SourceFacts facts;
   std::deque<MarkedSite> sites;
   std::deque<MarkedVariable> variables;
@@ -42,6 +49,7 @@ struct Compilation {
   llvm::DenseSet<const llvm::DISubprogram*> alwaysInlineFunctions;
 
   [[nodiscard]] bool checks(abi::Kind kind) const { return (disabledKinds & abi::bitOf(kind)) == 0; }
+  [[nodiscard]] bool tracksLosses() const { return checks(abi::Kind::Leak) && level != abi::Level::Fast; }
   [[nodiscard]] bool tracksUnset() const { return checks(abi::Kind::Uninitialized); }
 };
 

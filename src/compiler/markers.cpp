@@ -1,4 +1,5 @@
 #include "compiler/markers.h"
+#include "compiler/objects.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -10,13 +11,16 @@ namespace {
 using namespace llvm;
 
 constexpr StringRef kPrefix = "belay.check.";
-constexpr StringRef kNames[] = {"",      "access",   "subscript", "library", "ended", "use",
-                                "bytes", "received", "padding",   "unset",   "set"};
+constexpr StringRef kNames[] = {"",    "access", "subscript",  "library", "ended",
+                                "use", "bytes",  "received",   "padding", "unset",
+                                "set", "loss",   "lost-bytes", "hide",    "hidden-bytes"};
 
 MemoryEffects effectsOf(MarkerKind kind) {
   switch (kind) {
     case MarkerKind::Call:
     case MarkerKind::Received: return MemoryEffects::inaccessibleOrArgMemOnly();
+    case MarkerKind::LossOfBytes:
+    case MarkerKind::HideBytes:
     case MarkerKind::Bytes: return MemoryEffects::inaccessibleMemOnly() | MemoryEffects::argMemOnly(ModRefInfo::Ref);
     case MarkerKind::Unset:
     case MarkerKind::Set: return MemoryEffects::none();
@@ -68,7 +72,10 @@ Marker Marker::create(IRBuilderBase& builder, MarkerKind kind, unsigned number, 
   llvm::append_range(arguments, operands);
   CallInst* call = builder.CreateCall(declare(*builder.GetInsertBlock()->getModule(), kind, result), arguments);
   for (const Use& argument : call->args()) {
-    if (!argument->getType()->isPointerTy() || call->getType()->isPointerTy()) continue;
+    // A scan follows a kept pointer, so the stores into its block must stay.
+    const bool isCaptured =
+        call->getType()->isPointerTy() || (kind == MarkerKind::Loss && argument.getOperandNo() == 1);
+    if (!argument->getType()->isPointerTy() || isCaptured) continue;
     call->addParamAttr(argument.getOperandNo(), Attribute::getWithCaptureInfo(call->getContext(), CaptureInfo::none()));
   }
   return Marker(*call);
@@ -85,6 +92,34 @@ bool isBoundToFault(const Marker& access, const Compilation& compilation) {
   const Value* base = getUnderlyingObject(access.pointer());
   const bool isNumber = isa<ConstantExpr>(base) && Operator::getOpcode(base) == Instruction::IntToPtr;
   return isNumber || (access.site(compilation).flags & abi::kMayFault) != 0;
+}
+
+bool splitLossOfBytes(const Marker& marker, bool (*isLeftOut)(const Type&)) {
+  constexpr std::size_t kMostPointers = 8;
+  const DataLayout& layout = marker.call().getDataLayout();
+  const Anchored start = anchorOf(marker.pointer(), layout);
+  const auto* local = dyn_cast<AllocaInst>(start.anchor);
+  const std::optional<std::uint64_t> size = marker.constantSize();
+  if (local == nullptr || local->isArrayAllocation() || !size || !liesInVariable(start, *size, layout)) return false;
+  SmallVector<std::uint64_t, kMostPointers> offsets;
+  forEachPointerIn(*local->getAllocatedType(), layout, isLeftOut, [&](std::uint64_t offset) {
+    if (offset - start.offset < *size && offset - start.offset + sizeof(abi::Address) <= *size) {
+      offsets.push_back(offset);
+    }
+    return offsets.size() <= kMostPointers && offset < start.offset + *size;
+  });
+  if (offsets.size() > kMostPointers) return false;
+  IRBuilder<> builder(&marker.call());
+  Value* none = ConstantPointerNull::get(builder.getPtrTy());
+  for (const std::uint64_t offset : offsets) {
+    Value* location =
+        offset == 0 ? start.anchor : builder.CreateConstGEP1_64(builder.getInt8Ty(), start.anchor, offset);
+    LoadInst* pointer =
+        builder.CreateAlignedLoad(builder.getPtrTy(), location, commonAlignment(local->getAlign(), offset));
+
+    Marker::create(builder, MarkerKind::Loss, marker.number(), {pointer, none, none});
+  }
+  return true;
 }
 
 void attachVariable(AllocaInst& local, unsigned number) {

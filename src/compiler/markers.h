@@ -23,6 +23,11 @@ enum class MarkerKind : std::uint8_t {
   Padding,    ///< (0, pointer, size): those count as set from here on
   Unset,      ///< (variable), and an unset value from it
   Set,        ///< (0, value), and the same value as one that is set
+  // With no fate, the first two only keep the pointers from being dropped before this place.
+  Loss,         ///< (site, pointer, the one that replaces it or null, where it was or null for a local)
+  LossOfBytes,  ///< (site, pointer, size): each pointer in those
+  Hide,         ///< (0, pointer): its block may be held in a form that no scan knows
+  HideBytes,    ///< (0, pointer, size)
 };
 
 MarkerKind markerKindOf(const llvm::Value& value);
@@ -74,6 +79,10 @@ class Marker {
 /// Whether the access writes a constant or uses a fixed address. The processor would catch it, had the optimiser
 /// not deleted it.
 bool isBoundToFault(const Marker& access, const Compilation& compilation);
+
+/// Adds a `Loss` for each pointer in the bytes, if they are in a local that has few. Returns whether it did.
+/// Members of a type that `isLeftOut` do not count.
+bool splitLossOfBytes(const Marker& marker, bool (*isLeftOut)(const llvm::Type&));
 
 llvm::SmallVector<Marker> markersIn(llvm::Function& function);
 

@@ -1,4 +1,6 @@
 #include "compiler/objects.h"
+#include "abi/layout.h"
+#include "compiler/plan/lanes.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
@@ -112,6 +114,55 @@ bool liesInVariable(Value* pointer, std::uint64_t size, const DataLayout& layout
          liesInVariable(Anchored{pointer, offsets.getSignedMax().getSExtValue()}, size, layout);
 }
 
+bool isUnion(const Type* type) {
+  const auto* structure = dyn_cast_or_null<StructType>(type);
+  return structure != nullptr && structure->hasName() && structure->getName().starts_with("union.");
+}
+
+bool mayHoldPointers(const Type& type) {
+  // A union shows only one of its members.
+  return type.isPointerTy() || isUnion(&type) ||
+         any_of(type.subtypes(), [](const Type* part) { return mayHoldPointers(*part); });
+}
+
+bool forEachPointerIn(Type& type, const DataLayout& layout, bool (*isLeftOut)(const Type&),
+                      function_ref<bool(std::uint64_t)> visit, std::uint64_t offset) {
+  if (!mayHoldPointers(type) || (isLeftOut != nullptr && isLeftOut(type)) || type.isVectorTy()) return true;
+  if (type.isPointerTy() || isUnion(&type)) {
+    const std::uint64_t words = layout.getABITypeAlign(&type) >= sizeof(abi::Address)
+                                    ? layout.getTypeAllocSize(&type) / sizeof(abi::Address)
+                                    : 0;
+    return all_of(seq(words), [&](std::uint64_t word) { return visit(offset + word * sizeof(abi::Address)); });
+  }
+  // What is inside a type that counts is that type's business.
+  const bool isUsers =
+      !type.isStructTy() || !cast<StructType>(type).hasName() || !type.getStructName().contains("std::");
+  return all_of(seq<std::uint64_t>(type.isStructTy() ? type.getStructNumElements() : type.getArrayNumElements()),
+                [&](std::uint64_t index) {
+                  return forEachPointerIn(*GetElementPtrInst::getTypeAtIndex(&type, index), layout,
+                                          isUsers ? isLeftOut : nullptr, visit,
+                                          offset + laneOffset(type, index, layout));
+                });
+}
+
+Type* typeAt(const Value& pointer) {
+  if (const auto* step = dyn_cast<GEPOperator>(&pointer)) return step->getResultElementType();
+  if (const auto* global = dyn_cast<GlobalVariable>(&pointer)) return global->getValueType();
+  return isa<AllocaInst>(pointer) ? cast<AllocaInst>(pointer).getAllocatedType() : nullptr;
+}
+
+DenseSet<const BasicBlock*> blocksThatMayReturn(const Function& function) {
+  DenseSet<const BasicBlock*> found;
+  SmallVector<const BasicBlock*> pending(make_pointer_range(
+      make_filter_range(function, [](const BasicBlock& block) { return isa<ReturnInst>(block.getTerminator()); })));
+  while (!pending.empty()) {
+    if (const BasicBlock* block = pending.pop_back_val(); found.insert(block).second) {
+      append_range(pending, predecessors(block));
+    }
+  }
+  return found;
+}
+
 MemCpyInst* receivingCopyOf(Value& value) {
   const auto* parameter = dyn_cast<Argument>(&value);
   if (parameter == nullptr || !parameter->hasByValAttr() || parameter->getParent()->hasFnAttribute(kKeepsParameters)) {
@@ -121,9 +172,13 @@ MemCpyInst* receivingCopyOf(Value& value) {
   return copy != value.user_end() ? cast<MemCpyInst>(*copy) : nullptr;
 }
 
-bool Scopes::isSurelyLive(const AllocaInst& local, const Instruction& point) { return isSurely(true, local, point); }
+bool Scopes::isSurelyLive(const AllocaInst& local, const Instruction& point) {
+  return isSurely(State::Live, local, point);
+}
 
-bool Scopes::hasSurelyEnded(const AllocaInst& local, const Instruction& point) { return isSurely(false, local, point); }
+bool Scopes::hasSurelyEnded(const AllocaInst& local, const Instruction& point) {
+  return isSurely(State::Ended, local, point);
+}
 
 const Instruction* Scopes::Events::latestIn(const BasicBlock* block, const Instruction* before) const {
   const Instruction* latest = nullptr;
@@ -137,7 +192,8 @@ const Instruction* Scopes::Events::latestIn(const BasicBlock* block, const Instr
   return latest;
 }
 
-bool Scopes::isSurely(bool live, const AllocaInst& local, const Instruction& point) {
+bool Scopes::isSurely(State state, const AllocaInst& local, const Instruction& point) {
+  const bool live = state == State::Live;
   const auto [entry, isNew] = events_.try_emplace(&local);
   Events& events = entry->second;
   if (isNew && local.isStaticAlloca()) {
@@ -149,13 +205,13 @@ bool Scopes::isSurely(bool live, const AllocaInst& local, const Instruction& poi
 
   if (const Instruction* latest = events.latestIn(point.getParent(), &point)) return isScopeStart(*latest) == live;
 
-  DenseSet<const BasicBlock*>& proven = events.provenAtEntry[live ? 1 : 0];
+  DenseSet<const BasicBlock*>& proven = events.provenAtEntry[to_underlying(state)];
   SmallSetVector<const BasicBlock*, 16> pending;
   pending.insert(point.getParent());
   for (std::size_t next = 0; next < pending.size(); ++next) {
     const BasicBlock* block = pending[next];
     if (proven.contains(block)) continue;
-    if (block->isEntryBlock()) return false;
+    if (block->isEntryBlock() && state != State::Outside) return false;
     for (const BasicBlock* predecessor : predecessors(block)) {
       const Instruction* latest = events.latestIn(predecessor, nullptr);
       if (latest == nullptr) {

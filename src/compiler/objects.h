@@ -39,6 +39,20 @@ bool liesInVariable(Anchored pointer, std::uint64_t size, const llvm::DataLayout
 /// The same, looking through an index whose range is known.
 bool liesInVariable(llvm::Value* pointer, std::uint64_t size, const llvm::DataLayout& layout);
 
+bool isUnion(const llvm::Type* type);
+
+/// Whether an object of this type has room for a pointer, going by its members.
+bool mayHoldPointers(const llvm::Type& type);
+
+/// Calls `visit` with the offset of each such place, while it returns true. Returns whether it got to the end.
+bool forEachPointerIn(llvm::Type& type, const llvm::DataLayout& layout, bool (*isLeftOut)(const llvm::Type&),
+                      llvm::function_ref<bool(std::uint64_t)> visit, std::uint64_t offset = 0);
+
+/// The type of the variable or member that the pointer was made for, or null.
+llvm::Type* typeAt(const llvm::Value& pointer);
+
+llvm::DenseSet<const llvm::BasicBlock*> blocksThatMayReturn(const llvm::Function& function);
+
 /// Marks a function that works on its structs where the caller has put them, since it passes them on by a jump.
 inline constexpr llvm::StringRef kKeepsParameters = "belay-keeps-parameters";
 
@@ -51,18 +65,25 @@ class Scopes {
   /// Whether every path to `point` is inside the local's scope.
   bool isSurelyLive(const llvm::AllocaInst& local, const llvm::Instruction& point);
 
+  /// Whether any path to `point` is inside the local's scope.
+  bool mayBeLive(const llvm::AllocaInst& local, const llvm::Instruction& point) {
+    return !isSurely(State::Outside, local, point);
+  }
+
   /// Whether every path to `point` has been through the local's scope and left it.
   bool hasSurelyEnded(const llvm::AllocaInst& local, const llvm::Instruction& point);
 
  private:
+  enum class State : std::uint8_t { Ended, Live, Outside };
+
   struct Events {
     llvm::SmallDenseMap<const llvm::BasicBlock*, llvm::SmallVector<const llvm::Instruction*, 2>, 4> byBlock;
-    llvm::DenseSet<const llvm::BasicBlock*> provenAtEntry[2];  // dead, live
+    llvm::DenseSet<const llvm::BasicBlock*> provenAtEntry[3];  // for each state
 
     const llvm::Instruction* latestIn(const llvm::BasicBlock* block, const llvm::Instruction* before) const;
   };
 
-  bool isSurely(bool live, const llvm::AllocaInst& local, const llvm::Instruction& point);
+  bool isSurely(State state, const llvm::AllocaInst& local, const llvm::Instruction& point);
 
   llvm::DenseMap<const llvm::AllocaInst*, Events> events_;
 };

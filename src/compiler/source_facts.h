@@ -47,6 +47,7 @@ struct AccessFact {
   Excerpt expression;
   std::uint64_t size = 0;
   bool write = false;
+  bool holdsPointers = false;
 
   std::uint32_t node = 0;  ///< Tells apart equal expressions in one macro.
   std::optional<SubscriptFact>
@@ -63,6 +64,7 @@ struct CallFact {
   std::array<llvm::StringRef, abi::kMaxModelArguments> arguments;
   std::array<std::uint32_t, abi::kMaxModelArguments> memberSizes{};
   bool returnsAggregate = false;
+  bool writesPointers = false;  ///< The type of the buffer that it writes has room for some.
 
   bool operator==(const CallFact&) const = default;
 };
@@ -81,7 +83,8 @@ struct VariableFact {
 struct Facts {
   llvm::SmallVector<AccessFact, 0> accesses;  ///< In order of evaluation.
   llvm::SmallVector<AccessFact, 0>
-      memberReads;  ///< Of globals and of members of variables, which need no check of their bounds.
+      plainAccesses;                        ///< To variables and their members, which need no check of their bounds.
+  llvm::SmallVector<Excerpt, 0> lastJumps;  ///< At a closing brace: the `return`, `break` or such that ends its block.
   llvm::SmallVector<SubscriptFact, 0> subscripts;
   llvm::SmallVector<CallFact, 0> calls;
   llvm::SmallVector<VariableFact, 0> variables;
@@ -114,6 +117,23 @@ class SourceFacts {
     const auto& byPosition = known->second.byPosition;
     const auto found = byPosition.find({location->getLine(), location->getColumn()});
     return found != byPosition.end() ? found->second : kNone;
+  }
+
+  [[nodiscard]] bool isSystem(llvm::StringRef path) const {
+    const auto known = files_.find(llvm::sys::path::filename(path));
+    return known != files_.end() && llvm::any_of(known->second.isSystemByPath, [path](const auto& entry) {
+             return entry.second && (entry.first().ends_with(path) || path.ends_with(entry.first()));
+           });
+  }
+
+  [[nodiscard]] bool isSystem(const llvm::DISubprogram* function) const {
+    return function != nullptr && isSystem(function->getFilename());
+  }
+
+  /// Whether the place, or one of the calls that it was inlined into, is in the user's own code.
+  [[nodiscard]] bool hasUsersFrame(const llvm::DILocation* location) const {
+    while (location != nullptr && isSystem(location->getFilename())) location = location->getInlinedAt();
+    return location != nullptr;
   }
 
   llvm::StringMap<VariableFact> globalsBySymbol;

@@ -32,7 +32,7 @@ llvm::Expected<abi::KindSet> parseKinds(llvm::StringRef flag, llvm::StringRef va
 
 }  // namespace
 
-llvm::Expected<abi::KindSet> disabledKinds(llvm::ArrayRef<llvm::StringRef> flags) {
+llvm::Expected<Checks> chooseChecks(llvm::ArrayRef<llvm::StringRef> flags) {
   abi::Level level = abi::Level::Full;
   abi::KindSet enabled = 0;
   abi::KindSet disabled = 0;
@@ -54,7 +54,7 @@ llvm::Expected<abi::KindSet> disabledKinds(llvm::ArrayRef<llvm::StringRef> flags
                                      "--belay-disable=KINDS and --belay-help");
     }
   }
-  return (abi::kindsAt(abi::Level::Strict) & ~(abi::kindsAt(level) | enabled)) | disabled;
+  return Checks{level, (abi::kindsAt(abi::Level::Strict) & ~(abi::kindsAt(level) | enabled)) | disabled};
 }
 
 void printHelp(llvm::StringRef command, llvm::raw_ostream& out) {

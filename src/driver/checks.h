@@ -13,8 +13,13 @@ namespace belay::driver {
 inline constexpr llvm::StringLiteral kOwnFlagPrefix = "--belay";
 inline constexpr llvm::StringLiteral kHelpFlag = "--belay-help";
 
-/// The kinds that `flags` leave off. Enabling or disabling a kind overrides the level, wherever the level stands.
-llvm::Expected<abi::KindSet> disabledKinds(llvm::ArrayRef<llvm::StringRef> flags);
+struct Checks {
+  abi::Level level;
+  abi::KindSet disabled;
+};
+
+/// Enabling or disabling a kind overrides the level, wherever the level stands.
+llvm::Expected<Checks> chooseChecks(llvm::ArrayRef<llvm::StringRef> flags);
 
 void printHelp(llvm::StringRef command, llvm::raw_ostream& out);
 

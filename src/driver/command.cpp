@@ -54,11 +54,12 @@ std::vector<std::string> linkerWords(Link link, Installation& installation) {
   return {};
 }
 
-std::vector<std::string> compilerFlags(abi::KindSet disabled, Installation& installation) {
+std::vector<std::string> compilerFlags(Checks checks, Installation& installation) {
   // -idirafter makes a system directory as -isystem does, but cannot shadow another when the prefix is /usr.
   return {"--start-no-unused-arguments",
           "-fplugin=" + installation.part("libbelay_plugin.so"),
-          "-fplugin-arg-belay-disabled=" + std::to_string(disabled),
+          "-fplugin-arg-belay-disabled=" + std::to_string(checks.disabled),
+          "-fplugin-arg-belay-level=" + std::to_string(static_cast<int>(checks.level)),
           "-fno-omit-frame-pointer",
           "-fno-delete-null-pointer-checks",
           "-fno-discard-value-names",
@@ -70,7 +71,7 @@ std::vector<std::string> compilerFlags(abi::KindSet disabled, Installation& inst
 
 }  // namespace
 
-llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invocation, abi::KindSet disabled) {
+llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invocation, Checks checks) {
   Installation installation;
   std::vector<std::string> arguments;
   // The runtime comes first, so that its allocator wins the symbol search. The joined form of -Xlinker keeps
@@ -80,7 +81,7 @@ llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invoca
   }
   llvm::append_range(arguments, invocation.arguments);
   // The compiler's flags come last, so that they override the user's.
-  if (invocation.builds) llvm::append_range(arguments, compilerFlags(disabled, installation));
+  if (invocation.builds) llvm::append_range(arguments, compilerFlags(checks, installation));
   llvm::append_range(arguments, invocation.afterDashes);
   if (auto error = installation.check()) return error;
   return arguments;

@@ -7,11 +7,12 @@
 #include <vector>
 
 #include "abi/kinds.h"
+#include "driver/checks.h"
 #include "driver/invocation.h"
 
 namespace belay::driver {
 
 /// Clang's arguments. Fails where a part that this build needs is missing from the installation.
-llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invocation, abi::KindSet disabled);
+llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invocation, Checks checks);
 
 }  // namespace belay::driver

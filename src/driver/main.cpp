@@ -16,7 +16,7 @@ int main(int argc, const char** argv) {
     printHelp(BELAY_COMMAND, llvm::outs());
     return 0;
   }
-  const belay::abi::KindSet disabled = orExit(disabledKinds(invocation.ownFlags));
+  const Checks checks = orExit(chooseChecks(invocation.ownFlags));
   if (invocation.refusal) orExit(llvm::createStringError(llvm::Twine(*invocation.refusal)));
-  orExit(becomeClang(BELAY_CLANG, orExit(clangArguments(invocation, disabled))));
+  orExit(becomeClang(BELAY_CLANG, orExit(clangArguments(invocation, checks))));
 }

@@ -2,7 +2,7 @@
 add_library(belay_reports STATIC
   finding/frame.cpp finding/geometry.cpp finding/place.cpp finding/record.cpp
   symbols/module.cpp symbols/names.cpp symbols/origin.cpp symbols/site_index.cpp symbols/symbolizer.cpp
-  wording/details.cpp wording/headline.cpp wording/history.cpp wording/phrases.cpp
+  wording/details.cpp wording/headline.cpp wording/history.cpp wording/leaks.cpp wording/phrases.cpp
   text/diagram.cpp text/excerpt.cpp text/glyphs.cpp text/report.cpp text/short_stack.cpp)
 target_link_libraries(belay_reports PUBLIC belay_abi belay_llvm_headers LLVMSymbolize)
 

@@ -5,5 +5,6 @@ target_link_libraries(unit_tests PRIVATE belay_abi belay_reports GTest::gtest_ma
 
 # The runtime's own structures. The wrappers are left out, so the tests themselves use the C library's heap.
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*_test.cpp)
-add_executable(runtime_tests ${runtime_sources} ${PROJECT_SOURCE_DIR}/src/runtime/platform/linkage_shared.cpp)
+add_executable(runtime_tests ${runtime_sources} ${PROJECT_SOURCE_DIR}/src/runtime/platform/linkage_shared.cpp
+  ${PROJECT_SOURCE_DIR}/src/runtime/platform/linkage_threads.cpp)
 target_link_libraries(runtime_tests PRIVATE belay_runtime_core belay_llvm_headers LLVMSupport GTest::gtest_main)

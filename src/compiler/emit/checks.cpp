@@ -16,7 +16,11 @@ Use* destinationOf(Instruction& instruction) {
   if (auto* store = dyn_cast<StoreInst>(&instruction)) {
     return &store->getOperandUse(StoreInst::getPointerOperandIndex());
   }
-  if (isa<AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction)) return &instruction.getOperandUse(0);
+  const auto isLoss = [](const User* user) { return markerKindOf(*user) == MarkerKind::Loss; };
+  const bool readsOldPointer = isa<LoadInst>(instruction) && all_of(instruction.users(), isLoss);
+  if (readsOldPointer || isa<AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction)) {
+    return &instruction.getOperandUse(0);
+  }
   return nullptr;
 }
 

@@ -119,7 +119,7 @@ Value* Code::recordInChunk(Value* entry, Value* slot) {
 }
 
 Value* Code::recordWord(Value* record, Lane lane, std::uint64_t ahead) {
-  const Address first = kRecordBase + kLaneSize * static_cast<unsigned>(lane) + 8 * ahead;
+  const Address first = kRecordBase + offsetOf(lane) + 8 * ahead;
   if (first <= INT32_MAX) return wordAt(first, record);
   // Out of reach of a displacement from zero.
   return CreateConstGEP1_64(getInt8Ty(), opaque(wordAt(kRecordBase, record)), first - kRecordBase);
@@ -141,19 +141,19 @@ Value* Code::shadowOf(Value* address) {
                         getPtrTy());
 }
 
-Value* Code::isUnsetInFlight() {
-  GlobalVariable* flag = function.getParent()->getOrInsertGlobal(BELAY_UNSET_IN_FLIGHT, getInt8Ty());
-  flag->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
-  return CreateIsNotNull(CreateLoad(getInt8Ty(), CreateThreadLocalAddress(flag)));
+Value* Code::threadWord(std::size_t offset) {
+  GlobalVariable* words =
+      function.getParent()->getOrInsertGlobal(BELAY_THREAD_WORDS, ArrayType::get(getInt8Ty(), sizeof(ThreadWords)));
+  words->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+  return CreateConstGEP1_64(getInt8Ty(), CreateThreadLocalAddress(words), offset);
 }
 
 Value* Code::carryOf(StringRef instructions, Value* address, std::int64_t offset, Value* record, Lane lane) {
   // Left to itself, the code generator moves each sum out of its loop, and then spills it.
   auto* type = FunctionType::get(StructType::get(getInt8Ty(), getInt64Ty()),
                                  {getInt64Ty(), getInt64Ty(), getInt64Ty(), getInt64Ty()}, false);
-  CallInst* call =
-      CreateCall(InlineAsm::get(type, instructions, "={@ccc},=&r,r,i,r,i,~{flags}", true),
-                 {address, getInt64(offset), record, getInt64(kRecordBase + kLaneSize * static_cast<unsigned>(lane))});
+  CallInst* call = CreateCall(InlineAsm::get(type, instructions, "={@ccc},=&r,r,i,r,i,~{flags}", true),
+                              {address, getInt64(offset), record, getInt64(kRecordBase + offsetOf(lane))});
   call->setDoesNotThrow();
   return CreateIsNotNull(CreateExtractValue(call, 0));
 }

@@ -42,7 +42,7 @@ class Code : public llvm::IRBuilder<> {
   llvm::Value* recordWord(llvm::Value* record, abi::Lane lane, std::uint64_t ahead = 0);
   llvm::Value* noteMarks(llvm::Value* pointer);
   llvm::Value* shadowOf(llvm::Value* address);  ///< Less `abi::kShadowSkew`, which fits in a displacement.
-  llvm::Value* isUnsetInFlight();
+  llvm::Value* threadWord(std::size_t offset);  ///< In `abi::ThreadWords`.
 
   llvm::Value* isStray(llvm::Value* provenance) { return CreateICmpSLT(provenance, getInt64(0)); }
   llvm::Value* isBelowStart(llvm::Value* address, std::int64_t offset, llvm::Value* record);

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/xxhash.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "compiler/objects.h"
@@ -33,6 +34,13 @@ Descriptors::Descriptors(Module& module, Compilation& compilation)
       placeholder_(new GlobalVariable(module, Type::getInt8Ty(module.getContext()), true, GlobalValue::ExternalLinkage,
                                       nullptr, "belay.placeholder")) {
   append<abi::SiteTable>();
+  // One source may be compiled twice, to other code.
+  std::string identity = module.getSourceFileName();
+  for (const Function& function : module) {
+    (identity += function.getName()) += std::to_string(function.getInstructionCount());
+  }
+  constexpr std::uint32_t kPlaces = 1U << (32 - abi::kFateBits);
+  firstPlace_ = 1 + xxh3_64bits(identity) % (kPlaces - kPlaces / 16);
 }
 
 template <typename T>
@@ -84,9 +92,6 @@ Descriptors::Offset Descriptors::expression(StringRef text) {
 
 Descriptors::Offset Descriptors::scope(StringRef file, StringRef directory, const DISubprogram* function,
                                        Offset inlinedAt) {
-  const bool isSystem = any_of(compilation_.facts.file(file).isSystemByPath, [file](const auto& known) {
-    return known.second && (known.first().ends_with(file) || file.ends_with(known.first()));
-  });
   // Debug information splits an absolute path where it parts from the working directory.
   SmallString<128> path(file);
   if (directory != workingDirectory(module_) && !directory.empty()) sys::path::make_absolute(directory, path);
@@ -105,7 +110,7 @@ Descriptors::Offset Descriptors::scope(StringRef file, StringRef directory, cons
   if (function != nullptr && compilation_.exemptFromUnset.contains(function)) {
     entry.disabledKinds |= abi::bitOf(abi::Kind::Uninitialized);
   }
-  entry.inSystemHeader = isSystem ? 1 : 0;
+  entry.inSystemHeader = compilation_.facts.isSystem(file) ? 1 : 0;
   return offset;
 }
 
@@ -223,6 +228,18 @@ Constant* Descriptors::use(const Marker& marker) {
   return addressOf(offset);
 }
 
+std::uint32_t Descriptors::loss(const DILocation* location, const MarkedSite& site) {
+  ReadySite ready = prepare(location, site.expression);
+  ready.debugColumn = 0;
+  const Offset pointer = expression(site.holder);
+  const Offset callee = string(site.callee);
+  auto& entry = at<abi::Loss>(losses_.emplace_back(append<abi::Loss>()));
+  write(entry.site, ready);
+  link(entry.pointer, pointer);
+  link(entry.callee, callee);
+  return firstPlace_ + losses_.size() - 1;
+}
+
 MarkedVariable Descriptors::describeGlobal(const GlobalVariable& global) {
   StringRef symbol = GlobalValue::dropLLVMManglingEscape(global.getName());
   const auto& known = compilation_.facts.globalsBySymbol;
@@ -291,19 +308,27 @@ void Descriptors::endFunction() {
   captured_.clear();
 }
 
+template <typename T>
+void Descriptors::list(ArrayRef<Offset> entries, abi::Relative<abi::Relative<T>> abi::SiteTable::* field) {
+  const Offset first = alignTo(bytes_.size(), alignof(abi::Relative<T>));
+  for (const Offset entry : entries) link(at<abi::Relative<T>>(append<abi::Relative<T>>()), entry);
+  if (!entries.empty()) link(at<abi::SiteTable>(0).*field, first);
+}
+
 void Descriptors::finish() {
   if (bytes_.size() == sizeof(abi::SiteTable)) {
     placeholder_->eraseFromParent();
     return;
   }
-  const Offset list = alignTo(bytes_.size(), alignof(abi::Relative<abi::Site>));
-  for (const Offset site : listed_) link(at<abi::Relative<abi::Site>>(append<abi::Relative<abi::Site>>()), site);
+  list(listed_, &abi::SiteTable::sites);
+  list(losses_, &abi::SiteTable::losses);
   bytes_.resize(alignTo(bytes_.size(), 8));
   auto& header = at<abi::SiteTable>(0);
   header.mark = abi::kSiteTableMark;
   header.bytes = bytes_.size();
   header.siteCount = listed_.size();
-  if (!listed_.empty()) link(header.sites, list);
+  header.lossCount = losses_.size();
+  header.firstPlace = firstPlace_;
 
   Constant* contents = ConstantDataArray::getString(module_.getContext(), {bytes_.data(), bytes_.size()}, false);
   auto* table =

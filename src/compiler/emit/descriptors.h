@@ -26,6 +26,9 @@ class Descriptors {
   llvm::Constant* variable(const llvm::Value& variable);
   llvm::Constant* variable(unsigned number);  ///< From `Compilation::variables`, where it has no place in memory.
 
+  /// Returns its place, for a stamp.
+  std::uint32_t loss(const llvm::DILocation* location, const MarkedSite& site);
+
   /// To be called before a local's descriptor is made.
   void setCaptured(const llvm::AllocaInst& local) { captured_.insert(&local); }
 
@@ -51,6 +54,9 @@ class Descriptors {
   template <typename T>
   void link(abi::Relative<T>& field, Offset target);
 
+  template <typename T>
+  void list(llvm::ArrayRef<Offset> entries, abi::Relative<abi::Relative<T>> abi::SiteTable::* field);
+
   Offset string(llvm::StringRef text);
   Offset expression(llvm::StringRef text);
   Offset scope(llvm::StringRef file, llvm::StringRef directory, const llvm::DISubprogram* function, Offset inlinedAt);
@@ -67,7 +73,8 @@ class Descriptors {
   Compilation& compilation_;
   llvm::GlobalVariable* placeholder_;
   std::vector<char> bytes_;
-  std::vector<Offset> listed_;
+  std::vector<Offset> listed_, losses_;
+  std::uint32_t firstPlace_;
   llvm::StringMap<Offset> strings_;
   llvm::DenseMap<std::tuple<Offset, Offset, Offset>, Offset> scopes_;
   llvm::DenseMap<std::pair<const llvm::DIScope*, const llvm::DILocation*>, Offset> sourceScopes_;

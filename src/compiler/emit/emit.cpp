@@ -3,6 +3,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BuildLibCalls.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "abi/layout.h"
 #include "compiler/callees.h"
@@ -30,13 +31,13 @@ void recogniseLibrary(Module& module) {
 
 /// Lets a caller tell that the function is checked. The mark's padding keeps the entry aligned.
 void addMark(Function& function, bool tracksUnset) {
-  // The runtime asks whether a block was allocated by code that keeps the shadow.
+  // The runtime asks how the code that allocated a block was built.
   const auto mayAllocate = [](const Instruction& instruction) {
     const auto* call = dyn_cast<CallBase>(&instruction);
     return call != nullptr && (call->isIndirectCall() || heapCallOf(*call) != HeapCall::None);
   };
   if ((function.hasLocalLinkage() && !function.hasAddressTaken() && !function.isVarArg() &&
-       !(tracksUnset && any_of(instructions(function), mayAllocate))) ||
+       none_of(instructions(function), mayAllocate)) ||
       function.hasPrefixData() || function.hasFnAttribute("patchable-function-prefix") ||
       function.hasMetadata(LLVMContext::MD_func_sanitize) || function.hasMetadata(LLVMContext::MD_kcfi_type)) {
     return;
@@ -65,6 +66,8 @@ void forgetMemoryEffects(Function& function) {
 
 PreservedAnalyses EmitPass::run(Module& module, ModuleAnalysisManager& /*analyses*/) {
   recogniseLibrary(module);
+  const DenseSet<const Constant*> pinned(compilation_.pinnedGlobals.begin(), compilation_.pinnedGlobals.end());
+  removeFromUsedLists(module, [&pinned](const Constant* global) { return pinned.contains(global); });
   SmallVector<Function*> functions;
   for (Function& function : module) {
     if (!isUntouchable(function)) functions.push_back(&function);
@@ -87,10 +90,11 @@ PreservedAnalyses EmitPass::run(Module& module, ModuleAnalysisManager& /*analyse
   }
 
   Descriptors descriptors(module, compilation_);
-  for (Function* function : functions) emitFunction(*function, compilation_, descriptors, contained, optimised_);
+  const CallGraphFacts graph(module, compilation_);
+  for (Function* function : functions) emitFunction(*function, compilation_, descriptors, graph, contained, optimised_);
   for (Function* function : functions) forgetMemoryEffects(*function);
   emitGlobals(module, descriptors, blocks);
-  emitRegistration(module, compilation_.disabledKinds, optimised_);
+  emitRegistration(module, compilation_, optimised_);
   descriptors.finish();
   return PreservedAnalyses::none();
 }

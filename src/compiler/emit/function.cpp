@@ -138,10 +138,10 @@ void prepareFunction(Function& function, Compilation& compilation) {
   separateResults(function);
   gatherLocals(function);
   copyParameters(function, compilation, [](const Argument& parameter) { return !parameter.use_empty(); });
-  pruneMarkers(function, compilation, DominatorTree(function));
+  pruneMarkers(function, compilation, DominatorTree(function), true);
 }
 
-void emitFunction(Function& function, Compilation& compilation, Descriptors& descriptors,
+void emitFunction(Function& function, Compilation& compilation, Descriptors& descriptors, const CallGraphFacts& graph,
                   DenseSet<const Value*>& contained, bool optimised) {
   Lanes lanes;
   lanes.simplifyExtractions(function);
@@ -163,6 +163,8 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
 
   Code code(function, inlineTests);
   const Emission emission{code, descriptors, compilation, origins, scopes, loops, slots, contained};
+  const SmallVector<Instruction*> original(make_pointer_range(instructions(function)));
+  RootsEmitter roots(emission, graph, dominators);
   Provenances provenances(emission);
   std::optional<UnsetEmitter> unset;
   if (compilation.tracksUnset()) unset.emplace(emission, provenances, dominators);
@@ -172,7 +174,9 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   receiveParameters(emission, provenances, transfers);
   emitTransfers(emission, provenances, checks, transfers, !frame.blocks.empty() || !frame.variableLength.empty());
 
+  emitStamps(emission, provenances, graph, original);
   if (unset) unset->emit();
+  roots.emit(provenances);
 
   for (const auto& [operand, pointer] : diversions) operand->set(pointer);
   if (unset) unset->finish();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/emit/descriptors.h"
+#include "compiler/emit/leaks/leaks.h"
 
 namespace belay::compiler {
 
@@ -10,6 +11,6 @@ void prepareFunction(llvm::Function& function, Compilation& compilation);
 
 /// `contained` holds the globals whose address never escapes, and is as it was on return.
 void emitFunction(llvm::Function& function, Compilation& compilation, Descriptors& descriptors,
-                  llvm::DenseSet<const llvm::Value*>& contained, bool optimised);
+                  const CallGraphFacts& graph, llvm::DenseSet<const llvm::Value*>& contained, bool optimised);
 
 }  // namespace belay::compiler

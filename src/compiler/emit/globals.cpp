@@ -128,21 +128,14 @@ class InitialStrays {
   Function* function_ = nullptr;
 };
 
-/// A function that every checked file has, and of which the linker keeps one for each module.
-Function* oncePerModule(Module& module, StringRef name, Entry entry) {
+/// A function that calls the runtime, and of which the linker keeps one for each module.
+Function* oncePerModule(Module& module, const Twine& name, Entry entry, ArrayRef<Value*> arguments) {
   IRBuilder<> builder(module.getContext());
-  Function* function = startFunction(builder, module, name, builder.getVoidTy());
+  Function* function = startFunction(builder, module, name + BELAY_ABI_SUFFIX, builder.getVoidTy());
   function->setLinkage(GlobalValue::LinkOnceODRLinkage);
   function->setVisibility(GlobalValue::HiddenVisibility);
-  function->setComdat(module.getOrInsertComdat(name));
-  const auto edge = [&](StringRef prefix) {
-    GlobalVariable* symbol = module.getOrInsertGlobal((prefix + abi::kGlobalSection).str(), builder.getInt8Ty());
-    symbol->setLinkage(GlobalValue::ExternalWeakLinkage);
-    symbol->setVisibility(GlobalValue::HiddenVisibility);
-    return symbol;
-  };
-  callRuntime(builder, entry,
-              entry == Entry::trackUnset ? ArrayRef<Value*>() : ArrayRef<Value*>{edge("__start_"), edge("__stop_")});
+  function->setComdat(module.getOrInsertComdat(function->getName()));
+  callRuntime(builder, entry, arguments);
   builder.CreateRetVoid();
   return function;
 }
@@ -173,25 +166,31 @@ void emitGlobals(Module& module, Descriptors& descriptors, ArrayRef<GlobalVariab
   if (!entries.empty()) appendToCompilerUsed(module, entries);
 }
 
-void emitRegistration(Module& module, abi::KindSet disabledKinds, bool optimised) {
-  Function* add = oncePerModule(module, "belay.add_module" BELAY_ABI_SUFFIX, Entry::addModule);
-  appendToGlobalCtors(module, add, kFirstPriority, add);
-  Function* remove = oncePerModule(module, "belay.remove_module" BELAY_ABI_SUFFIX, Entry::removeModule);
-  appendToGlobalDtors(module, remove, kFirstPriority, remove);
-  if ((disabledKinds & abi::bitOf(abi::Kind::Uninitialized)) == 0) {
-    Function* track = oncePerModule(module, "belay.track_unset" BELAY_ABI_SUFFIX, Entry::trackUnset);
-    appendToGlobalCtors(module, track, kFirstPriority, track);
+void emitRegistration(Module& module, const Compilation& compilation, bool optimised) {
+  IRBuilder<> builder(module.getContext());
+  SmallVector<Value*, 4> edges;
+  for (const StringRef section : {abi::kGlobalSection, abi::kSiteSection}) {
+    for (const StringRef prefix : {"__start_", "__stop_"}) {
+      GlobalVariable* symbol = module.getOrInsertGlobal((prefix + section).str(), builder.getInt8Ty());
+      symbol->setLinkage(GlobalValue::ExternalWeakLinkage);
+      symbol->setVisibility(GlobalValue::HiddenVisibility);
+      edges.push_back(symbol);
+    }
   }
+  Function* add = oncePerModule(module, "belay.add_module", Entry::addModule, edges);
+  appendToGlobalCtors(module, add, kFirstPriority, add);
+  Function* remove = oncePerModule(module, "belay.remove_module", Entry::removeModule, edges);
+  appendToGlobalDtors(module, remove, kFirstPriority, remove);
 
   // Kinds that a level leaves out are the compiler's to skip; the runtime needs only those turned off by name.
-  const abi::KindSet turnedOff = disabledKinds & abi::kindsAt(abi::Level::Fast);
-  if (turnedOff == 0 && optimised) return;
-  IRBuilder<> builder(module.getContext());
-  Function* announce = startFunction(builder, module, "belay.add_file", builder.getVoidTy());
-  callRuntime(builder, Entry::addFile,
-              {builder.getInt32(turnedOff), builder.getInt32(optimised ? 0 : abi::kUnoptimised)});
-  builder.CreateRetVoid();
-  appendToGlobalCtors(module, announce, kFirstPriority);
+  const abi::KindSet turnedOff = compilation.disabledKinds & abi::kindsAt(abi::Level::Fast);
+  const std::uint32_t flags = (optimised ? 0 : abi::kUnoptimised) |
+                              (compilation.tracksUnset() ? abi::kTracksUnset : 0) |
+                              (compilation.tracksLosses() ? abi::kTracksLosses : 0);
+  if (turnedOff == 0 && flags == 0) return;
+  Function* announce = oncePerModule(module, "belay.add_file." + Twine(turnedOff) + "." + Twine(flags), Entry::addFile,
+                                     {builder.getInt32(turnedOff), builder.getInt32(flags)});
+  appendToGlobalCtors(module, announce, kFirstPriority, announce);
 }
 
 }  // namespace belay::compiler

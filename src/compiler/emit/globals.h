@@ -12,6 +12,6 @@ bool canBeBlock(const llvm::GlobalVariable& global);
 void emitGlobals(llvm::Module& module, Descriptors& descriptors, llvm::ArrayRef<llvm::GlobalVariable*> blocks);
 
 /// Makes the module's loading and unloading known to the runtime.
-void emitRegistration(llvm::Module& module, abi::KindSet disabledKinds, bool optimised);
+void emitRegistration(llvm::Module& module, const Compilation& compilation, bool optimised);
 
 }  // namespace belay::compiler

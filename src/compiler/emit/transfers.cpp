@@ -249,7 +249,11 @@ class TransferEmitter {
     const bool tracksUnset = emission_.compilation.tracksUnset();
     const SmallVector<Value*> written = tracksUnset ? writableArguments(call, mayWriteUnseen) : SmallVector<Value*>();
     const bool isIndirect = known == nullptr && !call.isInlineAsm();
-    if (pointers.empty() && written.empty() && !isIndirect) return;
+    const bool isLibrary =
+        call.getCalledFunction() != nullptr && call.getCalledFunction()->hasFnAttribute(kLibraryAttribute);
+    const bool lends = emission_.compilation.tracksLosses() && !isPartOfContainer(call) &&
+                       (!pointers.empty() || (!isLibrary && !call.isInlineAsm()));
+    if (pointers.empty() && written.empty() && !isIndirect && !lends) return;
 
     code_.SetInsertPoint(&call);
     Value* callee = call.isInlineAsm() ? code_.getInt64(0) : code_.address(call.getCalledOperand());
@@ -259,16 +263,15 @@ class TransferEmitter {
         site = emission_.descriptors.site(call.getDebugLoc(), calls.empty() ? Excerpt{} : calls.back().callee);
       }
       for (Value* pointer : written) code_.call(Entry::handOver, {provenances_.ofHolder(pointer), pointer});
-      pointers.resize(alignTo(std::max<std::size_t>(pointers.size(), isIndirect ? 1 : 0), kPointersPerCallOut),
+      pointers.resize(alignTo(std::max<std::size_t>(pointers.size(), isIndirect || lends ? 1 : 0), kPointersPerCallOut),
                       code_.getInt64(0));
       for (std::size_t first = 0; first < pointers.size(); first += kPointersPerCallOut) {
         code_.call(Entry::callOut, {callee, site, pointers[first], pointers[first + 1], pointers[first + 2]});
+        if (lends) code_.call(Entry::lend, ArrayRef(pointers).slice(first, kPointersPerCallOut));
       }
       return nullptr;
     };
-    if (call.isInlineAsm() || (known != nullptr && known->hasExternalWeakLinkage()) ||
-        (known != nullptr && call.getCalledFunction() != nullptr &&
-         call.getCalledFunction()->hasFnAttribute(kLibraryAttribute))) {
+    if (call.isInlineAsm() || (known != nullptr && known->hasExternalWeakLinkage()) || isLibrary) {
       callOut();
       return;
     }

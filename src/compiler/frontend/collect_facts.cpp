@@ -36,6 +36,26 @@ bool isPlainVariable(const Expr& lvalue) {
   return enclosing != nullptr && isPlainVariable(*enclosing);
 }
 
+bool mayHoldPointers(QualType type) {
+  const Type* element = type->getBaseElementTypeUnsafe();
+  const RecordDecl* record = element->getAsRecordDecl();
+  if (record == nullptr) return element->isVoidType() || element->hasPointerRepresentation() || element->isAtomicType();
+  if (!record->isCompleteDefinition() || record->isDependentType()) return true;
+  const auto* derived = dyn_cast<CXXRecordDecl>(record);
+  return llvm::any_of(record->fields(), [](const FieldDecl* field) { return mayHoldPointers(field->getType()); }) ||
+         (derived != nullptr &&
+          llvm::any_of(derived->bases(), [](const CXXBaseSpecifier& base) { return mayHoldPointers(base.getType()); }));
+}
+
+/// The statement that leaves a block for good at its end, or null.
+const Stmt* lastJumpOf(const Stmt* statement) {
+  if (const auto* block = dyn_cast_or_null<CompoundStmt>(statement)) {
+    return lastJumpOf(block->body_empty() ? nullptr : block->body_back());
+  }
+  if (const auto* label = dyn_cast_or_null<LabelStmt>(statement)) return lastJumpOf(label->getSubStmt());
+  return isa_and_nonnull<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(statement) ? statement : nullptr;
+}
+
 /// What a statement does to the lvalues that are its operands.
 struct Operands {
   const Expr* read = nullptr;
@@ -127,6 +147,11 @@ class Collector : public DynamicRecursiveASTVisitor {
 
   bool dataTraverseStmtPost(Stmt* statement) override {
     if (opensScope(*statement)) scopeEnds_.pop_back();
+    if (const Stmt* jump = isa<CompoundStmt>(statement) && !hasNoText_ && !statement->getEndLoc().isMacroID()
+                               ? lastJumpOf(statement)
+                               : nullptr) {
+      text_.add(statement->getEndLoc(), &Facts::lastJumps, text_.excerpt(jump->getSourceRange()));
+    }
     const auto* expression = dyn_cast<Expr>(statement);
     if (expression == nullptr) return true;
     if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(expression)) {
@@ -220,19 +245,21 @@ class Collector : public DynamicRecursiveASTVisitor {
   }
 
   void addAccess(const Expr& operation, const Expr& lvalue, bool write) {
+    const bool holdsPointers = write && mayHoldPointers(lvalue.getType());
     if (isPlainVariable(lvalue)) {
       const auto* variable = dyn_cast<DeclRefExpr>(lvalue.IgnoreParens());
       const bool isLocal = variable != nullptr && isa<VarDecl>(variable->getDecl()) &&
                            cast<VarDecl>(variable->getDecl())->hasLocalStorage();
-      if (!write && !isLocal && !lvalue.getType()->isRecordType()) {
-        text_.add(lvalue.IgnoreParens()->getExprLoc(), &Facts::memberReads,
-                  AccessFact{.expression = excerpt(lvalue), .size = sizeOf(lvalue.getType())});
+      if (lvalue.getType()->isRecordType() ? write : holdsPointers || (!write && !isLocal)) {
+        text_.add((write ? &operation : lvalue.IgnoreParens())->getExprLoc(), &Facts::plainAccesses,
+                  AccessFact{excerpt(lvalue), sizeOf(lvalue.getType()), write, holdsPointers});
       }
       return;
     }
     const AccessFact fact{.expression = excerpt(lvalue),
                           .size = sizeOf(lvalue.getType()),
                           .write = write,
+                          .holdsPointers = holdsPointers,
                           .node = lvalue.getExprLoc().getRawEncoding(),
                           .outOfRange = constantOutOfRange(lvalue)};
     // Clang loads a scalar at the place of the lvalue itself.
@@ -266,6 +293,11 @@ class Collector : public DynamicRecursiveASTVisitor {
       return;
     }
     CallFact fact{.expression = excerpt(call), .model = model};
+    if (const abi::Effect& effect = model->effects[0];
+        effect.writes() && std::cmp_less(effect.buffer, call.getNumArgs())) {
+      const QualType type = call.getArg(effect.buffer)->IgnoreParenCasts()->getType();
+      fact.writesPointers = mayHoldPointers(type->isPointerType() ? type->getPointeeType() : type);
+    }
     for (unsigned index = 0; index < std::min(call.getNumArgs(), abi::kMaxModelArguments); ++index) {
       fact.arguments[index] = excerpt(*call.getArg(index)).text;
       const Expr* array = namedArray(*call.getArg(index));

@@ -57,6 +57,10 @@ class Action : public PluginASTAction {
   bool ParseArgs(const CompilerInstance& compiler, const std::vector<std::string>& arguments) override {
     for (StringRef argument : arguments) {
       if (argument.consume_front("disabled=") && !argument.getAsInteger(10, compilation_->disabledKinds)) continue;
+      if (unsigned level = 0; argument.consume_front("level=") && !argument.getAsInteger(10, level)) {
+        compilation_->level = static_cast<abi::Level>(level);
+        continue;
+      }
       DiagnosticsEngine& diagnostics = compiler.getDiagnostics();
       diagnostics.Report(diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "belay: unknown plugin argument '%0'"))
           << argument;

@@ -113,6 +113,7 @@ PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyse
     markUnsetLocals(function, compilation_);
     exempt == Exempt::No ? markUses(function, compilation_) : markAllSet(function);
   }
+  if (compilation_.checks(abi::Kind::Leak)) markLosses(module, compilation_);
   return PreservedAnalyses::none();
 }
 

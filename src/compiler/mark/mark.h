@@ -29,6 +29,7 @@ void markSubscripts(llvm::Function& function, Compilation& compilation);
 void markLibraryCall(llvm::CallBase& call, const abi::Model& model, Compilation& compilation);
 void markVariables(llvm::Function& function, Compilation& compilation);
 
+void markLosses(llvm::Module& module, Compilation& compilation);
 void markUnsetLocals(llvm::Function& function, Compilation& compilation);
 void markUses(llvm::Function& function, Compilation& compilation);
 

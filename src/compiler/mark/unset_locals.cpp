@@ -2,7 +2,6 @@
 //
 // The fill is an ordinary store of a value that the optimiser knows nothing about. So the local can still go into
 // registers, and the fill goes wherever the program is seen to overwrite it.
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -30,7 +29,7 @@ struct Gap {
 std::string unqualifiedName(const StructType& type) {
   StringRef name = type.getName().split('.').second;
   if (const std::size_t scope = name.rfind("::"); scope != StringRef::npos) name = name.drop_front(scope + 2);
-  return (Twine(type.getName().starts_with("union.") ? "union " : "") + name.split('.').first).str();
+  return (Twine(isUnion(&type) ? "union " : "") + name.split('.').first).str();
 }
 
 class Paddings {
@@ -67,7 +66,7 @@ class Paddings {
     const std::uint64_t size = layout_.getTypeAllocSize(&type);
     const auto* structure = dyn_cast<StructType>(&type);
     std::uint64_t used = size;
-    while (structure != nullptr && structure->hasName() && structure->getName().starts_with("union.") && used > 0 &&
+    while (isUnion(structure) && used > 0 &&
            compilation_.facts.isPadding(unqualifiedName(*structure), size, used - 1, 1)) {
       --used;
     }
@@ -81,7 +80,7 @@ class Paddings {
     if (const std::uint64_t used = usedSizeOf(type); used < layout_.getTypeAllocSize(&type)) {
       gaps.push_back({used, layout_.getTypeAllocSize(&type) - used});
     }
-    if (type.getName().starts_with("union.")) return gaps;
+    if (isUnion(&type)) return gaps;
     SmallVector<unsigned> scalars;
     std::uint64_t end = 0;
     std::optional<unsigned> previous;
@@ -122,13 +121,6 @@ class Paddings {
   Compilation& compilation_;
   std::unordered_map<const StructType*, SmallVector<Gap, 1>> gaps_;
 };
-
-bool isConstructor(const Function* function) {
-  ItaniumPartialDemangler name;
-  const StringRef symbol = function != nullptr ? function->getName() : "";
-  return (symbol.contains("C1") || symbol.contains("C2")) && !name.partialDemangle(symbol.str().c_str()) &&
-         name.isCtorOrDtor();
-}
 
 /// A derived class may put members in the padding at the end of its base, so only whoever constructs a whole object
 /// knows that it is padding. The constructor's `this` says how much the class itself uses.

@@ -123,16 +123,9 @@ class UseMarker {
       if (!isAddress && !isa<MemIntrinsic>(call) && !call.paramHasAttr(index, Attribute::NoUndef)) continue;
       if (!flow_.of(call.getArgOperand(index)) || isMarker(*call.getArgOperand(index))) continue;
       site_ = {.use = isAddress ? UseKind::Address : UseKind::Argument};
-      if (!isAddress) site_.callee = calleeName(call);
+      if (!isAddress) site_.callee = calleeNameOf(call);
       need(call.getArgOperand(index));
     }
-  }
-
-  /// Kept apart from the callee, which the optimiser may remove.
-  static StringRef calleeName(const CallBase& call) {
-    StringRef name = call.getCalledFunction() != nullptr ? call.getCalledFunction()->getName() : "";
-    name.consume_front("llvm.");
-    return MDString::get(call.getContext(), name.split('.').first)->getString();
   }
 
   /// Whether an unset bit in any operand spoils the result.
@@ -213,7 +206,7 @@ class UseMarker {
     const Facts& facts = compilation_.facts.at(location);
     const std::uint64_t size = read.getDataLayout().getTypeAllocSize(read.getType());
     const AccessFact* found = nullptr;
-    for (const AccessFact& fact : concat<const AccessFact>(facts.accesses, facts.memberReads)) {
+    for (const AccessFact& fact : concat<const AccessFact>(facts.accesses, facts.plainAccesses)) {
       if (!fact.write && (found == nullptr || fact.size == size)) found = &fact;
     }
     return found != nullptr ? found->expression : Excerpt{};

@@ -42,8 +42,9 @@ MarkedVariable variableNamed(StringRef name, const DISubprogram* function, const
   for (name = name.split(".addr").first; !name.empty(); name = name.drop_back()) {
     if (const auto found = byName.find(name); found != byName.end()) {
       for (const VariableFact& fact : found->second) {
-        if (positionOf(fact) >= first && (nearest == nullptr || positionOf(fact) < positionOf(*nearest)))
+        if (positionOf(fact) >= first && (nearest == nullptr || positionOf(fact) < positionOf(*nearest))) {
           nearest = &fact;
+        }
       }
     }
     if (!isDigit(name.back()) || (nearest != nullptr && start == nullptr)) break;

@@ -10,6 +10,7 @@
 #include "compiler/callees.h"
 #include "compiler/markers.h"
 #include "compiler/objects.h"
+#include "compiler/optimize/prune_losses.h"
 #include "compiler/optimize/prune_unset.h"
 
 namespace belay::compiler {
@@ -175,18 +176,18 @@ class Pruner {
 
 }  // namespace
 
-Pruned pruneMarkers(Function& function, Compilation& compilation, const DominatorTree& dominators) {
+Pruned pruneMarkers(Function& function, Compilation& compilation, const DominatorTree& dominators, bool isLast) {
   Pruner pruner(function, compilation);
   for (BasicBlock& block : function) pruner.prune(block);
-  if (!compilation.tracksUnset()) return pruner.result;
-  const Pruned more = pruneUnsetMarkers(function, dominators);
-  return {pruner.result.any || more.any, pruner.result.freedLocal || more.freedLocal};
+  if (compilation.checks(abi::Kind::Leak)) pruner.result |= pruneLossMarkers(function, compilation, dominators, isLast);
+  if (compilation.tracksUnset()) pruner.result |= pruneUnsetMarkers(function, dominators);
+  return pruner.result;
 }
 
 PreservedAnalyses PrunePass::run(Function& function, FunctionAnalysisManager& analyses) {
   PreservedAnalyses preserved = PreservedAnalyses::allInSet<CFGAnalyses>();
   const auto prune = [&] {
-    return pruneMarkers(function, compilation_, analyses.getResult<DominatorTreeAnalysis>(function));
+    return pruneMarkers(function, compilation_, analyses.getResult<DominatorTreeAnalysis>(function), false);
   };
   Pruned pruned = prune();
   if (!pruned.any) return PreservedAnalyses::all();

@@ -11,9 +11,15 @@ namespace belay::compiler {
 struct Pruned {
   bool any = false;
   bool freedLocal = false;  ///< One of them kept a local in memory.
+
+  void operator|=(Pruned other) {
+    any |= other.any;
+    freedLocal |= other.freedLocal;
+  }
 };
 
-Pruned pruneMarkers(llvm::Function& function, Compilation& compilation, const llvm::DominatorTree& dominators);
+Pruned pruneMarkers(llvm::Function& function, Compilation& compilation, const llvm::DominatorTree& dominators,
+                    bool isLast);
 
 /// Prunes and moves locals into registers, in turn, since each makes room for the other.
 class PrunePass : public llvm::PassInfoMixin<PrunePass> {

@@ -184,16 +184,6 @@ Transfers findTransfers(Function& function, Lanes& lanes, const Slots& slots) {
   return finder.finish();
 }
 
-bool mayHoldPointers(const Type& type) {
-  // A union shows only one of its members.
-  const auto* structure = dyn_cast<StructType>(&type);
-  if (type.isPointerTy() ||
-      (structure != nullptr && structure->hasName() && structure->getName().starts_with("union."))) {
-    return true;
-  }
-  return any_of(type.subtypes(), [](const Type* part) { return mayHoldPointers(*part); });
-}
-
 bool isTailCall(const Instruction* instruction) {
   const auto* call = dyn_cast_or_null<CallInst>(instruction);
   if (call == nullptr || !call->isTailCall() || !isRealCall(*call)) return false;

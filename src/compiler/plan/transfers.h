@@ -44,9 +44,6 @@ struct Transfers {
 
 Transfers findTransfers(llvm::Function& function, Lanes& lanes, const Slots& slots);
 
-/// Whether an object of this type has room for a pointer, going by its members.
-bool mayHoldPointers(const llvm::Type& type);
-
 /// Whether the optimiser has left the call where the code generator makes it a jump.
 bool isTailCall(const llvm::Instruction* instruction);
 

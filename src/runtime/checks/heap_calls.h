@@ -4,9 +4,11 @@
 #include <cerrno>
 
 #include "runtime/findings/finding.h"
+#include "runtime/leaks/stamps.h"
+#include "runtime/leaks/watcher.h"
 #include "runtime/scan/scan.h"
+#include "runtime/threads/callers.h"
 #include "runtime/threads/traces.h"
-#include "runtime/unset/tracking.h"
 
 namespace belay::runtime {
 
@@ -20,6 +22,9 @@ struct Request {
 /// Returns null and sets errno if there is no room.
 [[gnu::always_inline]] inline void* allocateBlock(Thread& thread, const Request& request, TraceId trace) {
   accountForFreed(thread);
+  if (isWatcherWanted) [[unlikely]] {
+    startWatcherFor(trace);
+  }
   const bool statesAlignment = request.allocator != Allocator::Malloc && request.alignment != 0;
   const Origin origin{
       .allocator = request.allocator,
@@ -78,7 +83,9 @@ struct Release {
   Thread& thread = self();
   const TraceId trace = captureTrace(thread, caller);
   if (const std::optional<Record> record = checkRelease(addressOf(pointer), how, caller)) {
-    release(thread.heap, *record, {record->start(), record->end()}, trace);
+    const Range block{record->start(), record->end()};
+    stampContents(block, trace);
+    release(thread.heap, *record, block, trace);
   }
 }
 

@@ -10,7 +10,6 @@
 namespace belay::runtime {
 namespace {
 
-constexpr std::uint64_t kSignalStackSize = 128 * KiB;
 constexpr greg_t kPageFault = 14, kFaultWasWrite = 2;
 
 struct FatalSignal {

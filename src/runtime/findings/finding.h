@@ -19,6 +19,25 @@ struct Member {
   std::uint64_t count = 0;
 };
 
+/// Blocks that were lost at one place.
+struct Loss {
+  static constexpr unsigned kLinks = 6;
+
+  /// A block of a cycle, and where in it the pointer to the next is.
+  struct Link {
+    Block holder;
+    std::optional<std::uint64_t> offset;
+  };
+
+  std::uint64_t blocks = 0, bytes = 0;
+  std::uint64_t repeats = 0;
+  TraceId trace = TraceId::None;  ///< The place, where there is no site.
+  const char* pointer = nullptr;
+  bool mayBeElsewhere = false;  ///< Plain code or an integer may have held the block for longer.
+  std::uint64_t cycleLength = 0;
+  Link cycle[kLinks];
+};
+
 struct Finding {
   Kind kind;
   CallPoint caller;  ///< Where the program is.
@@ -35,6 +54,8 @@ struct Finding {
   const abi::Site* site = nullptr;
   Block block;
   std::optional<Member> member;
+  const Loss* loss = nullptr;  ///< It takes the place of `caller`.
+  bool isNote = false;         ///< It was asked for, and is no fault.
 };
 
 /// The innermost of the site and the calls that it was inlined into that is in the user's own code, or null.

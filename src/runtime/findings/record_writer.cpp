@@ -92,7 +92,7 @@ void writeBlock(JsonWriter& json, const Block& block) {
   if (block.range.start != 0) json.number("size", block.range.size());
   json.string("allocator", kAllocatorNames[static_cast<unsigned>(block.origin.allocator)]);
   if (block.origin.alignment() != 0) json.number("alignment", block.origin.alignment());
-  writeEvent(json, "allocated", TraceId{static_cast<std::uint32_t>(block.origin.trace)});
+  writeEvent(json, "allocated", block.origin.traceId());
   writeEvent(json, "freed", block.freedBy);
 }
 
@@ -104,6 +104,23 @@ void writeMember(JsonWriter& json, const Member& member) {
   if (member.index) json.number("count", member.count);
 }
 
+void writeLoss(JsonWriter& json, const Loss& loss) {
+  json.number("blocks", loss.blocks);
+  json.number("bytes", loss.bytes);
+  json.number("repeats", loss.repeats);
+  json.string("pointer", loss.pointer);
+  json.flag("uncertain", loss.mayBeElsewhere);
+  json.number("cycle_length", loss.cycleLength);
+  json.list("cycle", [&] {
+    for (const Loss::Link& link : std::span(loss.cycle, std::min<std::uint64_t>(loss.cycleLength, Loss::kLinks))) {
+      json.object("", [&] {
+        json.object("block", [&] { writeBlock(json, link.holder); });
+        json.number("offset", link.offset);
+      });
+    }
+  });
+}
+
 Text& operator<<(Text& out, const Frame& frame) { return out << frame.module << '+' << Hex{frame.offset}; }
 
 }  // namespace
@@ -113,7 +130,8 @@ void writeRecord(Text& out, const Finding& finding, std::span<const Address> sta
   json.object("", [&] {
     json.number("version", kRecordVersion);
     json.string("kind", abi::nameOf(finding.kind));
-    json.number("thread", self().number);
+    if (finding.loss == nullptr) json.number("thread", self().number);
+    if (finding.isNote) json.flag("note", true);
     json.string("operation", finding.operation);
     json.string("reason", finding.reason);
     json.number("address", finding.address);
@@ -136,19 +154,26 @@ void writeRecord(Text& out, const Finding& finding, std::span<const Address> sta
     }
     writeStack(json, stack, finding.atInstruction);
     if (finding.block.exists()) json.object("block", [&] { writeBlock(json, finding.block); });
+    if (finding.loss != nullptr) json.object("loss", [&] { writeLoss(json, *finding.loss); });
     if (finding.member) json.object("member", [&] { writeMember(json, *finding.member); });
   });
 }
 
 void writePlainReport(Text& out, const Finding& finding, std::span<const Address> stack) {
   const abi::Site* site = usersSite(finding.site);
+  const std::string_view severity = finding.isNote ? ": note: " : ": error: ";
   if (site != nullptr) {
-    out << site->scope.get()->file.get() << ':' << site->line << ':' << site->column << ": error: ";
+    out << site->scope.get()->file.get() << ':' << site->line << ':' << site->column << severity;
     if (const char* text = site->text.get()) out << '`' << text << "`: ";
   } else {
-    out << frameAt(instructionOf(stack, 0, finding.atInstruction)) << ": error: ";
+    out << (stack.empty() ? Frame{"<unknown>", 0} : frameAt(instructionOf(stack, 0, finding.atInstruction)))
+        << severity;
   }
-  out << abi::kKinds[static_cast<unsigned>(finding.kind)].meaning << " [belay:" << abi::nameOf(finding.kind) << "]\n";
+  if (finding.isNote) {
+    out << finding.reason << '\n';
+  } else {
+    out << abi::kKinds[static_cast<unsigned>(finding.kind)].meaning << " [belay:" << abi::nameOf(finding.kind) << "]\n";
+  }
   if (finding.address) out << "  " << finding.operation << " at " << Hex{*finding.address} << '\n';
   if (finding.block.exists()) {
     out << "  the block has " << finding.block.range.size() << " bytes at " << Hex{finding.block.range.start} << '\n';

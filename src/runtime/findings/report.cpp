@@ -75,8 +75,8 @@ bool isDisabled(const Finding& finding) {
 bool followsFromUnsetValue(const Finding& finding) {
   const abi::Site* use = usersSite(self().unset.lastUse);
   const abi::Site* site = usersSite(finding.site);
-  return finding.kind != Kind::Uninitialized && use != nullptr && site != nullptr && site->line == use->line &&
-         site->scope.get()->file.get() == use->scope.get()->file.get();
+  return finding.kind != Kind::Uninitialized && finding.kind != Kind::Leak && use != nullptr && site != nullptr &&
+         site->line == use->line && site->scope.get()->file.get() == use->scope.get()->file.get();
 }
 
 /// Equal keys mean the same fault. Different keys may yet turn out to stand on the same line.
@@ -93,6 +93,10 @@ std::uint64_t keyOf(const Finding& finding) {
     return hashFinish(hash);
   }
   if (usersSite(finding.site) != nullptr) return hashFinish(hashStep(kind, addressOf(finding.site)));
+  if (finding.loss != nullptr) {
+    return hashFinish(
+        hashStep(hashStep(kind, addressOf(finding.site)), static_cast<std::uint32_t>(finding.loss->trace)));
+  }
   return hashStack(self(), finding.caller, finding.atInstruction ? 1 : kKeyDepth, kind);
 }
 
@@ -107,13 +111,18 @@ std::uint64_t plainFingerprint(const Finding& finding) {
 bool wantsColour() {
   char settings[64];
   const char* refusal = secure_getenv("NO_COLOR");
-  return (refusal == nullptr || *refusal == 0) && systemCall(SYS_ioctl, 2, TCGETS, settings) == 0;
+  if (refusal != nullptr && *refusal != 0) return false;
+  if (errorRoute == nullptr) return systemCall(SYS_ioctl, 2, TCGETS, settings) == 0;
+  const long length = systemCall(SYS_readlink, "/proc/self/fd/2", settings, sizeof settings);
+  const std::string_view target(settings, std::max(length, 0L));
+  return target.starts_with("/dev/pts/") || target.starts_with("/dev/tty");
 }
 
 /// Returns the fingerprint and the text.
 std::pair<std::uint64_t, std::string_view> render(Tally& state, const Finding& finding) {
   static Address pcs[kReportDepth];
-  const std::span<const Address> stack = unwindExactly(finding.caller.pc, pcs);
+  const std::span<const Address> stack =
+      finding.loss != nullptr ? traceWith(finding.loss->trace).pcs : unwindExactly(finding.caller.pc, pcs);
   Text record(state.record);
   writeRecord(record, finding, stack);
   std::optional<ToolResult> result =
@@ -149,6 +158,11 @@ void reportNew(const Finding& finding, std::uint64_t key) {
     tally.load()->process = systemCall(SYS_getpid);
   }
   Tally& state = *tally.load();
+  if (finding.isNote) {
+    printError(render(state, finding).second);
+    return;
+  }
+  if (finding.loss != nullptr) state.repeats += finding.loss->repeats;
   const auto [fingerprint, text] =
       state.keys.add(key) ? render(state, finding) : std::pair<std::uint64_t, std::string_view>{};
   if (text.empty() || !state.fingerprints.add(fingerprint)) {
@@ -169,9 +183,10 @@ void reportNew(const Finding& finding, std::uint64_t key) {
 constinit Lock reportLock;
 
 void report(const Finding& finding) {
-  if (isDisabled(finding) || followsFromUnsetValue(finding)) return;
+  if (!finding.isNote && (isDisabled(finding) || followsFromUnsetValue(finding))) return;
   const std::uint64_t key = keyOf(finding);
-  if (Tally* state = tally.load(); state != nullptr && state->keys.contains(key)) {
+  if (Tally* state = tally.load();
+      state != nullptr && !finding.isNote && finding.loss == nullptr && state->keys.contains(key)) {
     ++state->repeats;
     return;
   }
@@ -185,6 +200,10 @@ void report(const Finding& finding) {
 }
 
 void disableWithoutSite(abi::KindSet kinds) { disabledWithoutSite |= kinds; }
+
+bool isTurnedOff(Kind kind, bool canHaveSite) {
+  return ((options.disabled | (canHaveSite ? 0 : disabledWithoutSite.load())) & abi::bitOf(kind)) != 0;
+}
 
 int conclude(int status) {
   Tally* state = tally.load();

@@ -11,6 +11,9 @@ namespace belay::runtime {
 /// Kinds that some checked file was built without. It applies to findings that have no site.
 void disableWithoutSite(abi::KindSet kinds);
 
+/// Whether no finding of this kind would be reported.
+bool isTurnedOff(Kind kind, bool canHaveSite);
+
 /// Prints the summary if there are findings that it has not covered, and returns the status to exit with.
 int conclude(int status);
 

@@ -38,6 +38,7 @@ bool systemWouldGrant(std::uint64_t size) {
 
 }  // namespace
 
+bool anyCodeTracksLosses;
 constinit std::atomic<std::uint64_t> quarantinedBytes;
 Span* spansWithRoom[kSizeClassCount];
 
@@ -65,6 +66,7 @@ Address allocateLarge(std::uint64_t size, std::uint64_t alignment, Origin origin
     formatLarge(*span, size);
     start = roundUp(span->start(), alignment);
     span->firstRecord[Lane::Identity] = std::bit_cast<std::uint64_t>(origin);
+    span->firstRecord[Lane::Stamp] = 0;
     span->firstRecord.setBounds(start, start + size);
     dirty = span->dirty;
   }

@@ -29,6 +29,9 @@ enum class Contents : std::uint8_t { Any, Zeroes, Unset, SetZeroes };
 /// What a slot's record takes.
 inline constexpr std::uint64_t kRecordBytes = 3 * sizeof(std::uint64_t);
 
+/// Whether any of the program's code stamps blocks.
+extern bool anyCodeTracksLosses;
+
 /// Freed since the last scan, weighted by the memory that it holds.
 extern std::atomic<std::uint64_t> quarantinedBytes;
 
@@ -57,6 +60,7 @@ void releaseLarge(HeapCache& cache, Span& span);
   const Address start = slack == 0 ? slotStart : roundUp(slotStart, alignment);
   const Record record = stock.record + slot;
   record[Lane::Identity] = std::bit_cast<std::uint64_t>(origin);
+  if (anyCodeTracksLosses) record[Lane::Stamp] = 0;
   record.setBounds(start, start + size);
   if (contents == Contents::Unset) fillFreshBlock(start, size);
   if (contents == Contents::SetZeroes) markSet(start, size);

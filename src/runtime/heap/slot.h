@@ -13,15 +13,27 @@ inline constexpr unsigned kTraceIdBits = 26;
 
 enum class Allocator : std::uint8_t { Malloc, New, NewArray };
 
+/// The high bits of a heap block's `Identity` word.
+enum LeakRemark : std::uint64_t {
+  kIgnored = std::uint64_t{1} << 40,
+  kHidden = kIgnored << 1,     ///< It may be held in a form or a place that a quick scan does not see.
+  kGivenAway = kIgnored << 2,  ///< Plain code may have kept a pointer to it.
+  kSuspect = kIgnored << 3,    ///< The latest search missed it.
+  kReported = kIgnored << 4,
+  kRoot = kIgnored << 5,  ///< Only while lost blocks are sorted into structures, as is the next.
+  kUnclaimed = kIgnored << 6,
+};
+
 /// The `Identity` word of a heap block.
 struct Origin {
   std::uint64_t flags : 3 = 0;  ///< `IdentityFlag`s
   Allocator allocator : 2 = Allocator::Malloc;
   std::uint64_t alignmentLog : 6 = 0;  ///< Of an aligned `new`; else 0.
   std::uint64_t trace : kTraceIdBits = 0;
-  std::uint64_t unused : 64 - 11 - kTraceIdBits = 0;
+  std::uint64_t remarks : 64 - 11 - kTraceIdBits = 0;  ///< `LeakRemark`s
 
   static Origin of(Record record) { return std::bit_cast<Origin>(loadRelaxed(record[Lane::Identity])); }
+  [[nodiscard]] TraceId traceId() const { return TraceId{static_cast<std::uint32_t>(trace)}; }
   [[nodiscard]] std::uint64_t alignment() const { return alignmentLog == 0 ? 0 : std::uint64_t{1} << alignmentLog; }
 };
 

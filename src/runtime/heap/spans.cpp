@@ -22,7 +22,7 @@ class RecordPool {
     if (count > left_) {
       next_ = takeZone(ZoneUse::Heap);
       left_ = kRecordsPerZone;
-      for (const Lane lane : {Lane::NotEnd, Lane::Start, Lane::Identity}) {
+      for (const Lane lane : {Lane::Stamp, Lane::NotEnd, Lane::Start, Lane::Identity}) {
         preferHugePages({addressOf(&next_[lane]) + kSmallHeap, addressOf(&next_[lane]) + abi::kLaneSize});
       }
     }
@@ -125,7 +125,13 @@ Span* takeSpan(std::uint64_t size) {
     return &span;
   }
   if (!arena.space.holds(arena.top, size)) return nullptr;
-  if (arena.top == arena.space.start) advisePages(arena, arena.space);
+  if (arena.top == arena.space.start) {
+    advisePages(arena, arena.space);
+    // The runtime's own data has the arena's start, which must not count as a pointer to a block.
+    spanStartingAt(arena.top) = {.use = SpanUse::Reserved, .chunks = arena.unit / kChunkSize};
+    arena.top += arena.unit;
+    return takeSpan(size);
+  }
   Span& span = spanStartingAt(arena.top);
   span.chunks = chunks;
   arena.top += size;

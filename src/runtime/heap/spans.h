@@ -8,7 +8,7 @@
 
 namespace belay::runtime {
 
-enum class SpanUse : std::uint8_t { Free, Slots, Large };
+enum class SpanUse : std::uint8_t { Free, Slots, Large, Reserved };
 
 struct Span {
   static constexpr unsigned kWords = kChunkSize / kHeapAlignment / 64;

@@ -38,7 +38,9 @@ std::uint64_t product(std::size_t count, std::size_t size) {
     moveContents(addressOf(fresh), old.start, kept);
     (*record)[Lane::Successor] = addressOf(fresh);
     (*record)[Lane::Identity] |= kMoved;
+    if (hasRemark(*record, kIgnored)) addRemark(heapRecordAt(addressOf(fresh)), kIgnored);
   }
+  if (size < old.size()) stampContents({old.start + size, old.end}, trace);
   release(thread.heap, *record, old, trace);
   return fresh;
 }

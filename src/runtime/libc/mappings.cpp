@@ -7,9 +7,9 @@
 #include "runtime/blocks/locals.h"
 #include "runtime/platform/linkage.h"
 #include "runtime/records/shadow.h"
+#include "runtime/threads/callers.h"
 #include "runtime/threads/thread.h"
 #include "runtime/unset/holder.h"
-#include "runtime/unset/tracking.h"
 
 using namespace belay::runtime;
 
@@ -19,11 +19,6 @@ namespace {
 Range pagesOf(void* start, std::size_t size) {
   if (currentThread == nullptr || addressOf(start) % kPageSize != 0 || size >= 64 * GiB) return {};
   return {addressOf(start), addressOf(start) + roundUp(size, kPageSize)};
-}
-
-int withErrno(long result) {
-  if (result < 0) errno = static_cast<int>(-result);
-  return result < 0 ? -1 : 0;
 }
 
 }  // namespace

@@ -9,11 +9,14 @@
 #include "runtime/findings/fatal_signals.h"
 #include "runtime/findings/report.h"
 #include "runtime/findings/settings.h"
+#include "runtime/leaks/places.h"
+#include "runtime/leaks/search.h"
+#include "runtime/leaks/watcher.h"
 #include "runtime/platform/linkage.h"
 #include "runtime/platform/modules.h"
 #include "runtime/platform/tool.h"
+#include "runtime/threads/callers.h"
 #include "runtime/threads/traces.h"
-#include "runtime/unset/tracking.h"
 
 BELAY_DECLARE_REAL(quick_exit);
 
@@ -22,7 +25,10 @@ namespace {
 
 constexpr unsigned kUnoptimisedTraceDepth = 16;
 
+long ownProcess;
+
 void beforeFork() {
+  searchLock.lock();
   reportLock.lock();
   globalsLock.lock();
   heapLock.lock();
@@ -32,23 +38,43 @@ void afterFork() {
   heapLock.unlock();
   globalsLock.unlock();
   reportLock.unlock();
+  searchLock.unlock();
 }
 
 void afterForkInChild() {
   afterFork();
   forgetOtherThreads();
   forgetFindings();
+  forgetWatcher();
+  disinheritBlocks();
+  ownProcess = systemCall(SYS_getpid);
+}
+
+/// Settles the leaks, and returns the status to exit with.
+int finish(int status, OwnRoots own) {
+  // A child that did not come by `fork` has its parent's state.
+  if (ownProcess == systemCall(SYS_getpid)) {
+    stopWatcher(true);
+    searchForLeaks(Occasion::Ending, own);
+  }
+  return conclude(status);
 }
 
 /// Registered first, so it runs last. glibc lets a handler call `exit` again, and then flushes the streams.
 void atExit(int status, void* /*unused*/) {
-  if (const int verdict = conclude(status); verdict != status) std::exit(verdict);  // NOLINT(concurrency-mt-unsafe)
+  __builtin_unwind_init();
+  // The frames of `exit` lie where those of `main` did, and have their stale pointers.
+  Address registers[6] = {};
+  const Address caller = findCallTo(addressOf(&std::exit), registers);
+  const int verdict = finish(status, {caller != 0 ? caller : stackPointer(), registers});
+  if (verdict != status) std::exit(verdict);  // NOLINT(concurrency-mt-unsafe)
 }
 
 [[gnu::constructor(101)]] void start() {
   static bool started;
   if (std::exchange(started, true)) return;
   addSignalStack(self());
+  ownProcess = systemCall(SYS_getpid);
   locateTool();
   loadOptions();
   if (options.historyDepth != 0) traceDepth = options.historyDepth;
@@ -60,13 +86,26 @@ void atExit(int status, void* /*unused*/) {
 }  // namespace
 
 BELAY_EXPORT void exitAtOnce(int status) BELAY_WRAPPER(_exit);
-void exitAtOnce(int status) { exitNow(conclude(status)); }
+void exitAtOnce(int status) { exitNow(finish(status, BELAY_OWN_ROOTS())); }
 
 BELAY_EXPORT void exitAtOnceToo(int status) BELAY_WRAPPER(_Exit);
-void exitAtOnceToo(int status) { exitAtOnce(status); }
+void exitAtOnceToo(int status) { exitNow(finish(status, BELAY_OWN_ROOTS())); }
 
 BELAY_EXPORT void exitQuickly(int status) BELAY_WRAPPER(quick_exit);
-void exitQuickly(int status) { BELAY_REAL(quick_exit)(conclude(status)); }
+void exitQuickly(int status) { BELAY_REAL(quick_exit)(finish(status, BELAY_OWN_ROOTS())); }
+
+// Some namespaces cannot be entered by a process with two threads.
+BELAY_EXPORT int leaveNamespaces(int flags) BELAY_WRAPPER(unshare);
+int leaveNamespaces(int flags) {
+  stopWatcher(false);
+  return withErrno(systemCall(SYS_unshare, flags));
+}
+
+BELAY_EXPORT int enterNamespace(int descriptor, int type) BELAY_WRAPPER(setns);
+int enterNamespace(int descriptor, int type) {
+  stopWatcher(false);
+  return withErrno(systemCall(SYS_setns, descriptor, type));
+}
 
 }  // namespace belay::runtime
 
@@ -74,29 +113,31 @@ namespace belay::abi {
 
 using namespace runtime;
 
-void belay_addModule(const Global* begin, const Global* end) {
+void belay_addModule(const Global* begin, const Global* end, Address sitesBegin, Address sitesEnd) {
   start();
   // The program's own code is walked without the table of rules.
   const std::optional<Module> module = moduleAt(addressOf(__builtin_return_address(0)));
   if (module && *module->path == 0) checkedCode = module->segment;
   addGlobals({begin, end});
+  if (sitesBegin != 0) addSiteTables({sitesBegin, sitesEnd});
 }
 
-void belay_removeModule(const Global* begin, const Global* end) {
+void belay_removeModule(const Global* begin, const Global* end, Address sitesBegin, Address sitesEnd) {
   // The program's own globals stay to the end.
   if (checkedCode.contains(addressOf(__builtin_return_address(0)))) return;
   removeGlobals({begin, end});
+  Address unused[6];
+  if (sitesBegin != 0 && findCallTo(addressOf(&std::exit), unused) == 0) removeSiteTables({sitesBegin, sitesEnd});
   for (Thread* thread = firstThread(); thread != nullptr; thread = thread->next) thread->unset.lastUse = nullptr;
-}
-
-void belay_trackUnset() {
-  start();
-  anyCodeTracksUnset = (options.disabled & bitOf(Kind::Uninitialized)) == 0;
 }
 
 void belay_addFile(std::uint32_t disabledKinds, std::uint32_t flags) {
   start();
   disableWithoutSite(disabledKinds);
+  anyCodeTracksUnset |= (flags & kTracksUnset) != 0 && !isTurnedOff(Kind::Uninitialized, true);
+  if ((flags & kTracksLosses) != 0 && !isTurnedOff(Kind::Leak, true) && !std::exchange(anyCodeTracksLosses, true)) {
+    isWatcherWanted = options.watchLeaks != 0;
+  }
   if ((flags & kUnoptimised) != 0 && options.historyDepth == 0) traceDepth = kUnoptimisedTraceDepth;
 }
 

@@ -10,8 +10,11 @@
 
 #include "abi/entry_points.h"
 #include "runtime/blocks/locals.h"
+#include "runtime/leaks/search.h"
+#include "runtime/leaks/stamps.h"
 #include "runtime/platform/linkage.h"
 #include "runtime/threads/thread.h"
+#include "runtime/threads/traces.h"
 #include "runtime/threads/unwind.h"
 
 extern "C" [[noreturn]] void __longjmp_chk(jmp_buf target, int value) noexcept;
@@ -28,9 +31,13 @@ Address stackPointerIn(const jmp_buf target) {
   return std::rotr(static_cast<Address>(target->__jmpbuf[6]), 17) ^ guard;
 }
 
-void leaveFramesFor(const jmp_buf target) {
+void leaveFramesFor(const jmp_buf target, CallPoint caller, OwnRoots own) {
   const Range ownStack = self().stack;
   const Range skipped{stackPointer(), stackPointerIn(target)};
+  if (anyCodeTracksLosses && ownStack.holds(skipped.start, skipped.size())) {
+    stampPointersIn({own.stackPointer, skipped.end},
+                    abi::stampOf(static_cast<std::uint32_t>(captureTrace(self(), caller)), abi::Fate::JumpedOver));
+  }
   if (ownStack.contains(skipped.start) == ownStack.contains(skipped.end)) {
     if (ownStack.contains(skipped.start) || skipped.size() < kLargestFiber) releaseStack(skipped);
     return;
@@ -51,7 +58,7 @@ using namespace belay::runtime;
   BELAY_DECLARE_REAL(name);                                                        \
   BELAY_EXPORT void wrapped_##name(jmp_buf target, int value) BELAY_WRAPPER(name); \
   void wrapped_##name(jmp_buf target, int value) {                                 \
-    leaveFramesFor(target);                                                        \
+    leaveFramesFor(target, BELAY_CALLER(), BELAY_OWN_ROOTS());                     \
     BELAY_REAL(name)(target, value);                                               \
   }
 BELAY_JUMP(longjmp)

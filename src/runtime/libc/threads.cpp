@@ -12,9 +12,6 @@
 #include "runtime/platform/linkage.h"
 #include "runtime/threads/traces.h"
 
-BELAY_DECLARE_REAL(pthread_create);
-BELAY_DECLARE_REAL(pthread_join);
-
 namespace belay::runtime {
 namespace {
 
@@ -38,16 +35,6 @@ StrayResult strayResults[64];
 
 StrayResult& strayResultOf(pthread_t thread) { return strayResults[hashFinish(thread) % std::size(strayResults)]; }
 
-Range ownStack() {
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
-  void* low = nullptr;
-  std::size_t size = 0;
-  pthread_attr_getstack(&attributes, &low, &size);
-  pthread_attr_destroy(&attributes);
-  return {addressOf(low), addressOf(low) + size};
-}
-
 /// A shallow copy, which is not to be destroyed. A stack that the program provides stays as it is.
 pthread_attr_t withRoomierStack(const pthread_attr_t* attributes) {
   pthread_attr_t copy;
@@ -67,6 +54,7 @@ void endThread(void* returned) {
   Thread& thread = self();
   removeThreadLocals();
   if (returned != &thread && thread.stack.contains(stackPointer())) releaseStack({thread.stack.start, stackPointer()});
+  wipeDeadStack();
   storeRelaxed(thread.exiting, true);
 }
 
@@ -75,6 +63,7 @@ void* runThread(void* request) {
   Thread& thread = adoptThread(start.number);
   std::free(request);
   thread.stack = ownStack();
+  thread.words = &threadWords;
   addSignalStack(thread);
   addThreadLocals();
   pthread_setspecific(exitKey, &exitKey);
@@ -108,8 +97,8 @@ int createThread(pthread_t* handle, const pthread_attr_t* attributes, void* (*ro
       takePassed(self(), addressOf(argument), addressOf(&pthread_create), kArgumentIndex);
   *start = {routine, argument, strayOf, takeThreadNumber()};
   pthread_attr_t roomier = withRoomierStack(attributes);
-  int error = BELAY_REAL(pthread_create)(handle, &roomier, runThread, start);
-  if (error == EAGAIN) error = BELAY_REAL(pthread_create)(handle, attributes, runThread, start);
+  int error = createPlainThread(handle, &roomier, runThread, start);
+  if (error == EAGAIN) error = createPlainThread(handle, attributes, runThread, start);
   if (error != 0) std::free(start);
   return error;
 }
@@ -117,7 +106,7 @@ int createThread(pthread_t* handle, const pthread_attr_t* attributes, void* (*ro
 BELAY_EXPORT int joinThread(pthread_t handle, void** result) BELAY_WRAPPER(pthread_join);
 
 int joinThread(pthread_t handle, void** result) {
-  const int error = BELAY_REAL(pthread_join)(handle, result);
+  const int error = joinPlainThread(handle, result);
   if (error != 0) return error;
   StrayResult& kept = strayResultOf(handle);
   const Provenance provenance = kept.provenance;

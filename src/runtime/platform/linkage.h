@@ -1,6 +1,7 @@
 // What differs between the shared runtime and the one that is linked into static programs.
 #pragma once
 
+#include <pthread.h>
 #include "runtime/platform/text.h"
 
 /// A function that takes the place of the C or C++ library's.
@@ -27,6 +28,10 @@ void* nextDefinition(const char* name, void*& cache);
 
 /// A function of the C++ library, wherever it has been loaded; `linked` is a weak reference to it.
 void* cxxLibraryFunction(const char* name, void* linked);
+
+/// The C library's own `pthread_create` and `pthread_join`.
+int createPlainThread(pthread_t* handle, const pthread_attr_t* attributes, void* (*routine)(void*), void* argument);
+int joinPlainThread(pthread_t handle, void** result);
 
 /// Appends the path that the `belay` command should have.
 void appendToolPath(Text& path);

@@ -4,6 +4,7 @@
 #include <linux/futex.h>
 
 #include <atomic>
+#include <cerrno>
 #include <climits>
 #include <ctime>
 
@@ -29,6 +30,14 @@ class Lock {
       __builtin_ia32_pause();
     }
     while (state_.exchange(kAwaited) != kFree) waitWhile(state_, kAwaited);
+  }
+
+  /// Returns whether it has the lock.
+  bool lockWithin(timespec patience) {
+    while (state_.exchange(kAwaited) != kFree) {
+      if (waitWhile(state_, kAwaited, &patience) == -ETIMEDOUT) return false;
+    }
+    return true;
   }
 
   void unlock() {

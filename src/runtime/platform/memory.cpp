@@ -17,7 +17,8 @@ namespace {
 constexpr int kSparse = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 constexpr std::array kReserved{
-    // The two lanes of record 0 that checked code reads; the second runs into the chunk table.
+    // The lanes of record 0 that checked code uses; the last runs into the chunk table.
+    Range{abi::kRecordBase - abi::kLaneSize, abi::kRecordBase - abi::kLaneSize + kPageSize},
     Range{abi::kRecordBase, abi::kRecordBase + 32 * KiB},
     Range{abi::kRecordBase + abi::kLaneSize, abi::kChunkTable + abi::kChunkCount * sizeof(abi::Chunk)},
     Range{kShadowSpace.start, kOriginSpace.end},

@@ -9,8 +9,9 @@ namespace belay::runtime {
 // position-independent program, even with 32 bits of layout randomisation.
 inline constexpr Range kNoteMapSpace{abi::kNoteMap, abi::kNoteMap + ((abi::kAddressMask + 1) >> abi::kNoteShift)};
 inline constexpr Range kRecordSpace{kNoteMapSpace.end, kNoteMapSpace.end + 2 * TiB};
-inline constexpr Range kHeapSpace{kRecordSpace.end, kRecordSpace.end + 2 * TiB};
-inline constexpr Range kTableSpace{kHeapSpace.end, kHeapSpace.end + 256 * GiB};
+inline constexpr Range kHeapSpace{abi::kHeapStart, abi::kHeapStart + (Address{1} << abi::kHeapShift)};
+static_assert(kHeapSpace.start == kRecordSpace.end);
+inline constexpr Range kTableSpace{kHeapSpace.end, kHeapSpace.end + 384 * GiB};
 inline constexpr Range kInternalSpace{kTableSpace.end, kTableSpace.end + 512 * GiB};
 
 inline constexpr Range kShadowSpace{abi::kShadow - abi::kShadowMargin,
@@ -19,7 +20,7 @@ inline constexpr Range kShadowSpace{abi::kShadow - abi::kShadowMargin,
 inline constexpr Range kOriginSpace{kShadowSpace.end, kShadowSpace.end + abi::kShadowSize / 2};
 
 /// Tables that are indexed directly, each with its own part of `kTableSpace`.
-enum class Table : std::uint8_t { Spans, Marks, NoteArrays, Traces, Births };
+enum class Table : std::uint8_t { Spans, Marks, NoteArrays, Traces, Births, StackCopy, Pending, Lost, Structures };
 inline constexpr std::uint64_t kTableSize = 32 * GiB;
 
 template <typename T>

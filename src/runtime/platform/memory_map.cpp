@@ -21,6 +21,11 @@ Mapping parseMapping(std::string_view line) {
 }
 
 std::optional<Mapping> MemoryMap::next() {
+  const std::optional<std::string_view> line = lines_.next();
+  return line ? std::optional(parseMapping(*line)) : std::nullopt;
+}
+
+std::optional<std::string_view> Lines::next() {
   while (unread_.find('\n') == std::string_view::npos) {
     const std::size_t kept = unread_.size();
     std::ranges::copy(unread_, buffer_.begin());
@@ -29,7 +34,7 @@ std::optional<Mapping> MemoryMap::next() {
     offset_ += added;
     unread_ = {buffer_.data(), kept + added};
   }
-  return parseMapping(abi::takeField(unread_, "\n"));
+  return abi::takeField(unread_, "\n");
 }
 
 }  // namespace belay::runtime

@@ -7,9 +7,19 @@
 
 namespace belay::runtime {
 
-void printError(std::string_view text) {
+constinit thread_local void (*errorRoute)(std::string_view);
+
+void printError(std::string_view text) { errorRoute != nullptr ? errorRoute(text) : writeAll(2, text); }
+
+std::uint64_t timeOn(int clock) {
+  timespec time{};
+  systemCall(SYS_clock_gettime, clock, &time);
+  return time.tv_sec * 1'000'000'000UL + time.tv_nsec;
+}
+
+void writeAll(long descriptor, std::string_view text) {
   while (!text.empty()) {
-    const long written = systemCall(SYS_write, 2, text.data(), text.size());
+    const long written = systemCall(SYS_write, descriptor, text.data(), text.size());
     if (written == -EINTR) continue;
     if (written <= 0) return;
     text.remove_prefix(written);
@@ -30,9 +40,13 @@ std::size_t File::read(void* buffer, std::size_t size, std::uint64_t offset) con
   return std::max(systemCall(SYS_pread64, descriptor_, buffer, size, offset), 0L);
 }
 
+std::size_t File::list(std::span<char> buffer) const {
+  return std::max(systemCall(SYS_getdents64, descriptor_, buffer.data(), buffer.size()), 0L);
+}
+
 SignalsBlocked::SignalsBlocked() {
   // A blocked fault would kill the process without its handler.
-  const std::uint64_t blocked = ~((1ULL << (SIGSEGV - 1)) | (1ULL << (SIGBUS - 1)));
+  const std::uint64_t blocked = ~((1ULL << (SIGSEGV - 1)) | (1ULL << (SIGBUS - 1)) | (1ULL << (kPauseSignal - 1)));
   systemCall(SYS_rt_sigprocmask, SIG_BLOCK, &blocked, &previous_, sizeof blocked);
 }
 

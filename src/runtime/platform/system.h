@@ -4,8 +4,10 @@
 #include <sys/syscall.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "abi/layout.h"
@@ -74,6 +76,12 @@ long systemCall(long number, Arguments... arguments) {
   return number;
 }
 
+/// A system call's result as the C library gives it.
+inline int withErrno(long result) {
+  if (result < 0) errno = static_cast<int>(-result);
+  return result < 0 ? -1 : 0;
+}
+
 /// The frame pointer of the function that this is written in.
 #define BELAY_FRAME() ::belay::runtime::addressOf(__builtin_frame_address(0))
 
@@ -85,6 +93,20 @@ long systemCall(long number, Arguments... arguments) {
 
 /// Writes to standard error, giving up quietly if it is closed or full.
 void printError(std::string_view text);
+void writeAll(long descriptor, std::string_view text);
+
+/// Takes the place of standard error for a thread that has no descriptors in common with the program.
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local void (*errorRoute)(std::string_view);
+
+/// In nanoseconds; 0 on an error.
+std::uint64_t timeOn(int clock);
+inline std::uint64_t processorTimeOf(int thread) {
+  return timeOn(~thread << 3 | 6);
+}  // as `pthread_getcpuclockid` has it
+
+/// The runtime's one signal. It is one of the C library's two, so that programs can neither block nor take it, and
+/// debuggers pass it on.
+inline constexpr int kPauseSignal = 33;
 
 /// Ends the process at once.
 [[noreturn]] void exitNow(int status);
@@ -102,11 +124,14 @@ class File {
   /// Returns the number of bytes read; 0 at the end or on an error.
   std::size_t read(void* buffer, std::size_t size, std::uint64_t offset) const;
 
+  /// For a folder: the size of the next `dirent64`s.
+  std::size_t list(std::span<char> buffer) const;
+
  private:
   long descriptor_;
 };
 
-/// Blocks every signal in this thread while it lives.
+/// Blocks the program's signals in this thread while it lives.
 class SignalsBlocked {
  public:
   SignalsBlocked();

@@ -70,8 +70,6 @@ void copyNotes(Address to, Address from, std::uint64_t size) {
   }
 }
 
-void forEachNotedChunk(void (*visit)(Address)) {
-  for (const NoteArray* array = allArrays.load(); array != nullptr; array = array->next) visit(array->chunk);
-}
+const NoteArray* firstNoteArray() { return allArrays.load(); }
 
 }  // namespace belay::runtime

@@ -96,7 +96,7 @@ inline void dropNotes(Range range) { forEachNoted(range, dropNote); }
 /// Makes the notes follow a copy of `size` bytes, which may overlap.
 [[clang::preserve_most]] void copyNotes(Address to, Address from, std::uint64_t size);
 
-/// Calls `visit` with the start of each chunk that has ever held a note.
-void forEachNotedChunk(void (*visit)(Address));
+/// The first of a list with one for each chunk that has ever held a note.
+const NoteArray* firstNoteArray();
 
 }  // namespace belay::runtime

@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint64_t kZoneCount = kRecordSpace.size() / kZoneSize;
 
 ZoneUse zoneUses[kZoneCount];
-std::atomic<std::uint64_t> zonesTaken{1};
+std::atomic<std::uint64_t> zonesTaken{2};
 std::uint64_t* windowRecords;  // the first record of each window that has been given a zone
 
 /// Most 32-bit numbers are addresses inside the chunk table, where they would not fault. So its own chunks are made

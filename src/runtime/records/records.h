@@ -28,8 +28,9 @@ inline constexpr std::uint64_t kIdentityFlags = 7;
 
 inline constexpr std::uint32_t kGranuleScale = std::uint64_t{1} << (32 - abi::kGranuleShift);
 
-/// Records come in zones of eight lanes; all records of a zone have one use.
-inline constexpr std::uint64_t kZoneSize = 8 * abi::kLaneSize;
+/// Records come in zones of sixteen lanes, the last of which is the next zone's `Stamp`; all records of a zone have one
+/// use.
+inline constexpr std::uint64_t kZoneSize = 16 * abi::kLaneSize;
 inline constexpr std::uint64_t kRecordsPerZone = abi::kLaneSize / sizeof(std::uint64_t);
 enum class ZoneUse : std::uint8_t { Special, Heap, Granules };
 
@@ -49,7 +50,7 @@ class Record {
   }
 
   std::uint64_t& operator[](Lane lane) const {
-    return *at<std::uint64_t>(abi::kRecordBase + 8 * number_ + abi::kLaneSize * static_cast<unsigned>(lane));
+    return *at<std::uint64_t>(abi::kRecordBase + 8 * number_ + abi::offsetOf(lane));
   }
 
   [[nodiscard]] Address start() const { return loadRelaxed((*this)[Lane::Start]); }
@@ -78,8 +79,9 @@ class Record {
   std::uint64_t number_ = 0;
 };
 
-// The first zone is special: these records, then the tombstones of dead locals, then a sink for unwanted writes.
-inline constexpr Record kNullRecord = Record::firstOfZone(kRecordSpace.start);
+// The first zone is unused. The second is special: these records, then the tombstones of dead locals, then a sink for
+// unwanted writes.
+inline constexpr Record kNullRecord = Record::firstOfZone(kRecordSpace.start + kZoneSize);
 static_assert(kNullRecord.number() == abi::kNullRecordNumber);
 inline constexpr Record kUnallocatedRecord = kNullRecord + 1;
 inline constexpr Record kFirstTombstone = kNullRecord + 2;

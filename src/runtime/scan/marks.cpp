@@ -1,5 +1,7 @@
 // The main arena has a mark for every 16 bytes, and the others have one for each of their units.
 #include "runtime/scan/marks.h"
+#include "runtime/heap/spans.h"
+#include "runtime/records/shadow.h"
 
 #include <immintrin.h>
 
@@ -14,14 +16,6 @@ constexpr std::uint64_t kBatch = 512;
 
 std::uint8_t* fineMarks() { return table<std::uint8_t>(Table::Marks); }
 std::uint8_t* coarseMarks() { return fineMarks() + kTableSize / 2; }
-
-void markOffset(std::uint64_t offset, std::uint64_t fineLimit) {
-  if (offset < fineLimit) [[likely]] {
-    fineMarks()[offset / kHeapAlignment / 8] |= 1 << (offset / kHeapAlignment % 8);
-  } else if (offset >= mainArena().space.size()) {
-    coarseMarks()[offset / kOwnPagesSize] = 1;
-  }
-}
 
 std::uint64_t offsetOf(Address word) { return (word & kUntagged) - kHeapSpace.start; }
 
@@ -77,30 +71,61 @@ bool hasAvx2() {
 
 }  // namespace
 
-void markWords(Range words) {
-  const auto gather = hasAvx2() ? gatherWithAvx2 : gatherPlainly;
-  const std::uint64_t fineLimit = mainArena().top - kHeapSpace.start;
+void findPointers(Range words, Sink sink) {
+  const auto gather = hasAvx2() && words.size() >= 64 ? gatherWithAvx2 : gatherPlainly;
   words = {roundUp(words.start, sizeof(Address)), roundDown(words.end, sizeof(Address))};
   while (!words.empty()) {
     static std::uint64_t found[kBatch];
     const std::uint64_t count = std::min(words.size() / sizeof(Address), kBatch);
-    const std::uint64_t kept = gather(at<Address>(words.start), count, found);
-    for (std::uint64_t index = 0; index < kept; ++index) markOffset(found[index], fineLimit);
+    if (const std::uint64_t kept = gather(at<Address>(words.start), count, found); kept != 0) sink({found, kept});
     words.start += count * sizeof(Address);
   }
 }
 
-void markAddress(Address address) {
-  if (offsetOf(address) < kHeapSpace.size()) markOffset(offsetOf(address), mainArena().top - kHeapSpace.start);
+void findPointer(Address word, Sink sink) {
+  if (const std::uint64_t offset = offsetOf(word); offset < kHeapSpace.size()) sink({&offset, 1});
+}
+
+void findPackedPointers(Range bytes, Sink sink) {
+  constexpr unsigned kLength = 6;
+  static_assert(abi::kHeapShift == 8 * (kLength - 1) + 1);
+  for (Address last = bytes.start + kLength - 1; last < bytes.end; ++last) {
+    if (last + 16 <= bytes.end &&
+        equalBytes(loadBytes(at<char>(last)) & _mm_set1_epi8(~1), kHeapSpace.start >> 40) == 0) {
+      last += 15;
+      continue;
+    }
+    Address word = 0;
+    std::memcpy(&word, at<char>(last + 1 - kLength), kLength);
+    findPointer(word, sink);
+  }
+}
+
+void markOffsets(std::span<const std::uint64_t> offsets) {
+  const std::uint64_t fineLimit = mainArena().top - kHeapSpace.start;
+  for (const std::uint64_t offset : offsets) {
+    if (offset < fineLimit) [[likely]] {
+      fineMarks()[offset / kHeapAlignment / 8] |= 1 << (offset / kHeapAlignment % 8);
+    } else if (offset >= mainArena().space.size()) {
+      coarseMarks()[offset / kOwnPagesSize] = 1;
+    }
+  }
+}
+
+bool testAndMark(Address address) {
+  const bool wasMarked = isMarked({address, address + 1});
+  findPointer(address, markOffsets);
+  return wasMarked;
 }
 
 bool isMarked(Range range) {
   const Range offsets{range.start - kHeapSpace.start, range.end - kHeapSpace.start};
   if (!mainArena().space.contains(range.start)) {
-    return std::memchr(coarseMarks() + offsets.start / kOwnPagesSize, 1, offsets.size() / kOwnPagesSize) != nullptr;
+    return std::memchr(coarseMarks() + offsets.start / kOwnPagesSize, 1,
+                       roundUp(offsets.size(), kOwnPagesSize) / kOwnPagesSize) != nullptr;
   }
   constexpr std::uint64_t kStride = 56;  // the marks that one unaligned load is sure to reach
-  const std::uint64_t end = offsets.end / kHeapAlignment;
+  const std::uint64_t end = roundUp(offsets.end, kHeapAlignment) / kHeapAlignment;
   for (std::uint64_t mark = offsets.start / kHeapAlignment; mark < end; mark += kStride) {
     std::uint64_t bits = 0;
     std::memcpy(&bits, fineMarks() + mark / 8, sizeof bits);

@@ -1,112 +1,179 @@
 #include "runtime/scan/pause.h"
 
-#include <ucontext.h>
+#include <sys/syscall.h>
 
+#include <sys/socket.h>
 #include <cerrno>
 #include <csignal>
-#include <cstring>
+#include <utility>
 
 #include "abi/options.h"
 #include "runtime/platform/text.h"
-#include "runtime/scan/marks.h"
+#include "runtime/scan/interrupted_calls.h"
+#include "runtime/scan/stacks.h"
 
 namespace belay::runtime {
 namespace {
 
-constexpr int kPauseSignal = 62;  // SIGRTMAX - 2
 constexpr timespec kPatience{0, 50'000'000};
+constexpr std::uint64_t kRedZone = 128;
 
-std::atomic<std::uint32_t> pausing;
+using Handler = void (*)(int, siginfo_t*, void*);
+
+/// As the kernel has it. The C library refuses to touch its own signals.
+struct SignalAction {
+  Handler handler;
+  std::uint64_t flags;
+  void (*restorer)();
+  std::uint64_t mask;
+};
+
+Handler libraryHandler;
+std::atomic<std::uint32_t> pauseNumber;  // odd while a pause lasts
 std::atomic<std::uint32_t> threadsPaused;
+std::atomic<const std::string_view*> textToPrint;
+std::atomic<std::uint32_t> textsPrinted;
 
-/// A thread can enter a system call between being seen to run and getting the signal. glibc loads a call's number
-/// right before it, so the call can be made again; it has waited no time yet.
-void restartInterruptedCall(greg_t* registers) {
-  constexpr unsigned kLoadLength = 5;
-  constexpr unsigned kCallLength = 2;
-  if (registers[REG_RAX] != -EINTR || registers[REG_RCX] != registers[REG_RIP]) return;
-  const auto* code = at<const unsigned char>(registers[REG_RIP] - kLoadLength - kCallLength);
-  if (code[0] == 0xb8 && code[kLoadLength] == 0x0f && code[kLoadLength + 1] == 0x05) {
-    registers[REG_RIP] -= kLoadLength + kCallLength;
+void pauseHere(int signal, siginfo_t* information, void* context) {
+  if (information->si_code != SI_QUEUE) {
+    libraryHandler(signal, information, context);
+    return;
   }
-}
-
-void pauseHere(int /*signal*/, siginfo_t* /*information*/, void* context) {
-  restartInterruptedCall(static_cast<ucontext_t*>(context)->uc_mcontext.gregs);
   Thread* thread = currentThread;
-  if (thread == nullptr || pausing.load() == 0) return;
-  thread->pausedAt = stackPointer();
-  ++threadsPaused;
-  wake(threadsPaused);
-  while (pausing.load() != 0) waitWhile(pausing, 1);
+  if (const std::string_view* text = textToPrint.exchange(nullptr)) {
+    printError(*text);
+    ++textsPrinted;
+    wake(textsPrinted);
+  }
+  const WaitingCall call = thread != nullptr ? std::exchange(thread->pause.call, {}) : WaitingCall{};
+  if (const std::uint32_t number = pauseNumber.load(); thread != nullptr && number % 2 == 1) {
+    thread->pause.stackPointer = stackPointer();
+    thread->pause.number = number;
+    ++threadsPaused;
+    wake(threadsPaused);
+    while (pauseNumber.load() == number) waitWhile(pauseNumber, number);
+  }
+  resumeInterruptedCall(*static_cast<ucontext_t*>(context), call,
+                        thread != nullptr ? &thread->pause.waitsInHandler : nullptr);
 }
 
-/// The signal is ours unless the program has given it a meaning.
+/// The C library installs its handler when it makes its first thread. Ours goes in front.
 bool claimSignal() {
-  struct sigaction action{};
-  sigaction(kPauseSignal, nullptr, &action);
-  if (action.sa_handler != SIG_DFL) return action.sa_sigaction == pauseHere;
-  action.sa_sigaction = pauseHere;
-  action.sa_flags = SA_SIGINFO | SA_RESTART;
-  sigfillset(&action.sa_mask);
-  return sigaction(kPauseSignal, &action, nullptr) == 0;
+  SignalAction action{};
+  systemCall(SYS_rt_sigaction, kPauseSignal, nullptr, &action, sizeof action.mask);
+  if (action.handler == pauseHere) return true;
+  if (action.restorer == nullptr || (action.flags & SA_SIGINFO) == 0) return false;
+  libraryHandler = action.handler;
+  action = {pauseHere, (action.flags | SA_RESTART) & ~std::uint64_t{SA_ONSTACK}, action.restorer, ~std::uint64_t{0}};
+  return systemCall(SYS_rt_sigaction, kPauseSignal, &action, nullptr, sizeof action.mask) == 0;
 }
 
-std::string_view readTaskFile(int id, const char* name, std::span<char> buffer) {
+bool interrupt(Thread& thread, const WaitingCall& call) {
+  siginfo_t information{};
+  information.si_signo = kPauseSignal;
+  information.si_code = SI_QUEUE;
+  thread.pause.call = call;
+  return claimSignal() &&
+         systemCall(SYS_rt_tgsigqueueinfo, systemCall(SYS_getpid), thread.id.load(), kPauseSignal, &information) == 0;
+}
+
+/// What the kernel shows of a thread.
+struct Sighting {
+  enum State : std::uint8_t { Gone, Running, Waiting } state = Running;
+  WaitingCall call;
+  Address words[8] = {};  ///< The call's six arguments, then sp and pc.
+};
+
+Sighting lookAt(const Thread& thread) {
+  char buffer[256];
   Text path(buffer);
-  path << "/proc/self/task/" << id << '/' << name;
-  return {buffer.data(), File(path.terminated()).read(buffer.data(), buffer.size(), 0)};
+  path << "/proc/self/task/" << thread.id.load() << "/syscall";
+  std::string_view line(buffer, File(path.terminated()).read(buffer, sizeof buffer, 0));
+  if (line.empty() || line.starts_with("running")) return {hasEnded(thread) ? Sighting::Gone : Sighting::Running};
+  if (line.starts_with("-1 0x0 0x0")) return {Sighting::Gone};  // the main thread, after `pthread_exit`
+  if (line.starts_with('-')) return {};                         // in a page fault
+  Sighting found{Sighting::Waiting, {static_cast<long>(takeNumber(line, 10))}};
+  for (Address& word : found.words) {
+    abi::takeField(line, "x");
+    word = takeNumber(line, 16);
+  }
+  found.call.pc = found.words[7];
+  const bool receives = found.call.number == SYS_recvfrom || found.call.number == SYS_recvmsg;
+  found.call.waitsForAll = receives && (found.words[found.call.number == SYS_recvfrom ? 3 : 2] & MSG_WAITALL) != 0;
+  return found;
 }
 
-bool blocksPauseSignal(int id) {
-  static char buffer[4096];
-  std::string_view status = readTaskFile(id, "status", buffer);
-  constexpr std::string_view kField = "SigBlk:\t";
-  if (status.find(kField) == std::string_view::npos) return true;
-  status.remove_prefix(status.find(kField) + kField.size());
-  return (takeNumber(status, 16) >> (kPauseSignal - 1) & 1) != 0;
-}
-
-/// Takes what the kernel shows of a waiting thread: the call's number, six arguments, then sp and pc.
-void observeWaiting(Thread& thread, std::string_view call) {
-  Address previous = 0;
-  abi::takeField(call, "x");
-  while (!call.empty()) {
-    const Address word = takeNumber(call, 16);
-    markAddress(word);
-    abi::takeField(call, "x");
-    if (call.empty() && previous != 0) thread.pausedAt = previous - 128;  // below the red zone
-    previous = word;
+template <typename Visit>
+void forEachOtherThread(Visit visit) {
+  for (Thread* thread = firstThread(); thread != nullptr; thread = thread->next) {
+    if (thread->id.load() != 0 && thread != currentThread && !thread->isWatcher) visit(*thread);
   }
 }
 
 }  // namespace
 
-OthersPaused::OthersPaused() {
+OthersPaused::OthersPaused(Pause which, Sink sink) {
   threadsPaused = 0;
-  pausing = 1;
+  const std::uint32_t number = ++pauseNumber;
   std::uint32_t signalled = 0;
-  for (Thread* thread = firstThread(); thread != nullptr; thread = thread->next) {
-    const int id = thread->id.load();
-    thread->pausedAt = 0;
-    if (id == 0 || thread == currentThread) continue;
-    char buffer[256];
-    const std::string_view call = readTaskFile(id, "syscall", buffer);
-    if (!call.starts_with("running")) {
-      observeWaiting(*thread, call);
-    } else if (!blocksPauseSignal(id) && claimSignal() &&
-               systemCall(SYS_tgkill, systemCall(SYS_getpid), id, kPauseSignal) == 0) {
-      ++signalled;
+  forEachOtherThread([&](Thread& thread) {
+    thread.pause.stackPointer = 0;
+    thread.pause.timeUsed = which == Pause::All ? processorTimeOf(thread.id.load()) : 0;
+    const Sighting seen = lookAt(thread);
+    if (seen.state == Sighting::Gone) {
+      thread.pause.number = number;
+      return;
     }
-  }
+    if (seen.state == Sighting::Waiting) {
+      const Address sp = seen.words[6];
+      thread.pause.stackPointer = sp - kRedZone;
+      if (waitsWithRootsGiven(thread, sp)) return;
+      for (const Address word : std::span(seen.words).first(6)) findPointer(word, sink);
+      if (which == Pause::Running || thread.pause.waitsInHandler.load()) return;
+    }
+    const bool isSignalled =
+        (seen.state == Sighting::Running || canBeResumed(seen.call)) && interrupt(thread, seen.call);
+    thread.pause.timeUsed = 0;
+    signalled += isSignalled ? 1 : 0;
+  });
   for (std::uint32_t paused = 0; (paused = threadsPaused.load()) < signalled;) {
     if (waitWhile(threadsPaused, paused, &kPatience) == -ETIMEDOUT) break;
   }
+  forEachOtherThread([&](const Thread& thread) {
+    areAllSeen_ &= thread.pause.number.load() == number || thread.pause.timeUsed != 0 || hasEnded(thread);
+  });
+}
+
+bool OthersPaused::wereStill() const {
+  bool still = areAllSeen_;
+  forEachOtherThread([&](const Thread& thread) {
+    still &=
+        thread.pause.number.load() == pauseNumber.load() || thread.pause.timeUsed == processorTimeOf(thread.id.load());
+  });
+  return still;
 }
 
 OthersPaused::~OthersPaused() {
-  pausing = 0;
-  if (threadsPaused.load() != 0 || firstThread()->next != nullptr) wake(pausing);
+  ++pauseNumber;
+  if (firstThread()->next != nullptr) wake(pauseNumber);
+}
+
+void printThroughProgram(std::string_view text) {
+  const std::uint32_t before = textsPrinted.load();
+  textToPrint = &text;
+  for (int tries = 0; tries < 100 && textsPrinted.load() == before; ++tries) {
+    bool isAsked = false;
+    forEachOtherThread([&](Thread& thread) {
+      const Sighting seen = isAsked || textToPrint.load() == nullptr ? Sighting{Sighting::Gone} : lookAt(thread);
+      isAsked |= (seen.state == Sighting::Running || (seen.state == Sighting::Waiting && canBeResumed(seen.call))) &&
+                 interrupt(thread, seen.call);
+    });
+    waitWhile(textsPrinted, before, &kPatience);
+  }
+  // Once a thread has taken the text, it must stay until that is done with it.
+  for (const bool isTaken = textToPrint.exchange(nullptr) == nullptr; isTaken && textsPrinted.load() == before;) {
+    waitWhile(textsPrinted, before);
+  }
 }
 
 }  // namespace belay::runtime

@@ -1,66 +1,34 @@
 #include "runtime/scan/roots.h"
 
-#include "runtime/platform/memory_map.h"
-#include "runtime/platform/modules.h"
-#include "runtime/scan/marks.h"
-#include "runtime/threads/thread.h"
+#include <sys/syscall.h>
+
+#include "runtime/records/notes.h"
+#include "runtime/scan/kernel.h"
+#include "runtime/scan/stacks.h"
 
 namespace belay::runtime {
 namespace {
 
-constexpr std::uint64_t kLargeRange = 256 * KiB;  // from here it pays to ask which pages are resident
-constexpr std::uint64_t kMostGuards = 1 << 16;    // the kernel allows fewer mappings than this by default
+constexpr std::uint64_t kLargeRange = 256 * KiB;  // from here it pays to ask which pages have been written
+constexpr std::uint64_t kLargestUnreadable = 16 * GiB;
 
-/// The heap's unreadable parts, in address order.
-Range* guards;
-std::uint64_t guardCount;
+/// Outside the runtime's own data, which is read too.
+struct Scratch {
+  char lines[16 * KiB];
+  alignas(64) char copy[32 * KiB + 8];
+  std::uint64_t pages[8 * KiB];
+  Range guards[1 << 16];  ///< The heap's unreadable parts, in order. The kernel allows fewer mappings by default.
+};
 
-/// Calls `visit` with the runs of the range that are in memory; the rest has never been written or is swapped out.
-template <typename Visit>
-void forEachResidentRun(Range range, Visit visit) {
-  if (range.size() < kLargeRange) {
-    visit(range);
-    return;
-  }
-  static unsigned char resident[16 * KiB];
-  for (Address page = roundDown(range.start, kPageSize); page < range.end; page += sizeof resident * kPageSize) {
-    const std::uint64_t count = std::min(roundUp(range.end - page, kPageSize) / kPageSize, sizeof resident);
-    if (systemCall(SYS_mincore, page, count * kPageSize, resident) != 0) continue;
-    for (std::uint64_t first = 0, last = 0; first < count; first = last + 1) {
-      for (last = first; last < count && (resident[last] & 1) != 0;) ++last;
-      if (last > first) visit(Range{page + first * kPageSize, page + last * kPageSize}.within(range));
-    }
-  }
-}
-
-/// A stray pointer in a register may be known only by the number of its block's record.
-void markProvenances(Range words) {
-  for (Address word = roundUp(words.start, 8); word + 8 <= words.end; word += 8) {
-    const std::uint64_t value = *at<std::uint64_t>(word);
-    if ((value & abi::kStray) == 0 || (value & ~abi::kStray) > abi::kAddressMask) continue;
-    if (const Record record = Record::of(Provenance{value}); record.use() == ZoneUse::Heap) markAddress(record.start());
-  }
-}
-
-/// Reads through the kernel, since a thread that is not paused may unmap the range at any moment.
-std::uint64_t markThroughKernel(const File& memory, Range range, bool isStack) {
-  std::uint64_t total = 0;
-  forEachResidentRun(range, [&](Range run) {
-    alignas(64) static char buffer[32 * KiB];
-    for (run.start = roundDown(run.start, 8); !run.empty(); run.start += sizeof buffer) {
-      const std::uint64_t length = memory.read(buffer, std::min(run.size(), sizeof buffer), run.start);
-      markWords({addressOf(buffer), addressOf(buffer) + length});
-      if (isStack) markProvenances({addressOf(buffer), addressOf(buffer) + length});
-      total += length;
-    }
-  });
-  return total;
+Scratch& scratch() {
+  static Scratch* own;
+  return own != nullptr ? *own : *(own = allocateInternal<Scratch>());
 }
 
 /// Where the live part starts, if the mapping is a thread's stack.
 std::optional<Address> liveStackStart(Range mapping) {
   for (const Thread* thread = firstThread(); thread != nullptr; thread = thread->next) {
-    const Address sp = thread->pausedAt.load();
+    const Address sp = thread->id.load() != 0 ? thread->pause.stackPointer.load() : 0;
     // A stack that the program provides may share its mapping with other data.
     if (mapping.contains(sp) && thread->stack.contains(sp) && mapping.start + kChunkSize >= thread->stack.start) {
       return sp;
@@ -69,59 +37,132 @@ std::optional<Address> liveStackStart(Range mapping) {
   return std::nullopt;
 }
 
-void markFromNotes(Address chunk) {
-  forEachNoted({chunk, chunk + kChunkSize}, [](Address location) { markAddress(uncheckedNote(location).start); });
-}
-
 }  // namespace
 
-std::uint64_t markFromRoots(Address ownStackPointer) {
-  if (guards == nullptr) guards = allocateInternal<Range>(kMostGuards);
-  guardCount = 0;
-  forEachNotedChunk(markFromNotes);
-  Thread& thread = self();
-  thread.pausedAt = ownStackPointer;
-
-  static char* lines;
-  constexpr std::uint64_t kLinesSize = 16 * KiB;
-  if (lines == nullptr) lines = allocateInternal<char>(kLinesSize);
-  MemoryMap map({lines, kLinesSize});
-  const File memory("/proc/self/mem");
-  std::uint64_t total = 0;
-  while (const std::optional<Mapping> mapping = map.next()) {
-    const Range range = mapping->range;
-    if (isReserved(range.start)) {
-      if (!mapping->readable && guardCount < kMostGuards) guards[guardCount++] = range;
-    } else if (mapping->writable && !mapping->shared && !mapping->path.starts_with("/dev/") && memory.isOpen()) {
-      const std::optional<Address> live = liveStackStart(range);
-      total += markThroughKernel(memory, {live.value_or(range.start), range.end}, live.has_value());
+/// Private pages that are not the process's own hold zeroes or a file's contents.
+template <typename Visit>
+void MemoryReader::forEachWrittenRun(Range range, Pages pages, Visit visit) const {
+  if (range.size() < kLargeRange && pages != Pages::MostlyOfFile) {
+    visit(range);
+    return;
+  }
+  const std::span<std::uint64_t> entries = scratch().pages;
+  const bool hasMap = pages_.isOpen() && pages != Pages::Shared;
+  const auto isWritten = [&](std::uint64_t page) {
+    constexpr std::uint64_t kPresent = std::uint64_t{1} << 63, kSwapped = kPresent >> 1, kOfFile = kPresent >> 2;
+    return hasMap ? (entries[page] & (kPresent | kSwapped)) != 0 && (entries[page] & kOfFile) == 0
+                  : (at<char>(addressOf(entries.data()))[page] & 1) != 0;
+  };
+  for (Address page = roundDown(range.start, kPageSize); page < range.end; page += entries.size() * kPageSize) {
+    std::uint64_t count = std::min(roundUp(range.end - page, kPageSize) / kPageSize, entries.size());
+    if (hasMap) {
+      count = pages_.read(entries.data(), 8 * count, page / kPageSize * 8) / 8;
+    } else if (systemCall(SYS_mincore, page, count * kPageSize, entries.data()) != 0) {
+      continue;
+    }
+    for (std::uint64_t first = 0, last = 0; first < count; first = last + 1) {
+      for (last = first; last < count && isWritten(last);) ++last;
+      if (last > first) visit(Range{page + first * kPageSize, page + last * kPageSize}.within(range));
     }
   }
-  if (!map.isAvailable() || !memory.isOpen()) {
-    forEachDataSegment(markWords);
-    if (thread.stack.contains(ownStackPointer)) markWords({ownStackPointer, thread.stack.end});
-  }
-  return total;
 }
 
-std::uint64_t markFromHeap(Range range) {
-  std::uint64_t total = 0;
-  const auto markReadable = [&total](Range part) {
-    if (part.empty()) return;
-    forEachResidentRun(part, [&total](Range run) {
-      markWords(run);
-      total += run.size();
+void MemoryReader::find(Range copy) {
+  (search_ == Search::Odd ? findPackedPointers : findPointers)(copy, sink_);
+  bytesRead += copy.size();
+}
+
+void MemoryReader::readThroughKernel(Range range, Pages pages) {
+  forEachWrittenRun(range, pages, [this](Range run) {
+    const std::span<char> copy = scratch().copy;
+    // The pieces overlap by a word, for a packed pointer.
+    for (run.start = roundDown(run.start, 8); !run.empty(); run.start += copy.size() - 8) {
+      find({addressOf(copy.data()),
+            addressOf(copy.data()) + memory_.read(copy.data(), std::min(run.size(), copy.size()), run.start)});
+    }
+  });
+}
+
+void MemoryReader::readStack(Range live) {
+  live.start = roundDown(live.start, 8);
+  const Address copy = addressOf(table<char>(Table::StackCopy));
+  live.end = live.start + memory_.read(at<char>(copy), std::min(live.size(), kTableSize), live.start);
+  findPointersOnStack(live, copy, search_ != Search::Everywhere,
+                      search_ == Search::Odd ? findPackedPointers : findPointersInFrames, sink_);
+  bytesRead += live.size();
+  if (live.size() > MiB) zeroSparse({copy, copy + live.size()});
+}
+
+void MemoryReader::readMapping(const Mapping& mapping) {
+  const Range range = mapping.range;
+  if (isReserved(range.start)) {
+    if (!mapping.readable && guardCount_ < std::size(scratch().guards)) scratch().guards[guardCount_++] = range;
+    return;
+  }
+  const bool isMemory = !mapping.path.starts_with("/dev/") || mapping.path.starts_with("/dev/zero") ||
+                        mapping.path.starts_with("/dev/shm/");
+  const bool isUsual = mapping.writable && !mapping.shared;
+  const bool wasWritable = mapping.shared || !mapping.path.starts_with("[v");
+  if (!isMemory || (!isUsual && (search_ != Search::Odd || !wasWritable ||
+                                 (!mapping.readable && range.size() > kLargestUnreadable)))) {
+    return;
+  }
+  if (const std::optional<Address> live = liveStackStart(range)) {
+    readStack({*live, range.end});
+  } else {
+    const Pages ofOwn = isUsual ? Pages::Private : Pages::MostlyOfFile;
+    readThroughKernel(range, mapping.shared ? Pages::Shared : ofOwn);
+  }
+}
+
+/// A stray's value does not say which block it keeps. The note outlives the pointer, so a leak must not go by it alone.
+void MemoryReader::readNotes() const {
+  for (const NoteArray* array = firstNoteArray(); array != nullptr; array = array->next) {
+    forEachNoted({array->chunk, array->chunk + kChunkSize}, [this](Address location) {
+      const Note& note = uncheckedNote(location);
+      if (!kHeapSpace.contains(note.start)) return;
+      Address value = note.value;
+      if (search_ != Search::Everywhere) memory_.read(&value, sizeof value, location);
+      if (value == note.value ||
+          (value != 0 && recordAt(value) != recordAt(note.start) && value - note.value + MiB < 2 * MiB)) {
+        findPointer(note.start, sink_);
+      }
     });
+  }
+}
+
+bool MemoryReader::readRoots(Address ownStackPointer) {
+  guardCount_ = 0;
+  readNotes();
+  self().pause.stackPointer = ownStackPointer;
+  MemoryMap map(scratch().lines);
+  while (const std::optional<Mapping> mapping = map.next()) readMapping(*mapping);
+  for (const Thread* thread = firstThread(); thread != nullptr; thread = thread->next) {
+    const Address sp = thread->id.load() != 0 ? thread->pause.stackPointer.load() : 0;
+    findPointer(sp, sink_);  // a fiber's stack
+    if (const Range ours{thread->signalStack, thread->signalStack + kSignalStackSize};
+        thread->signalStack != 0 && ours.contains(sp)) {
+      readStack({sp, ours.end});
+    }
+  }
+  if (search_ == Search::Odd) findPointersInKernel(scratch().lines, sink_);
+  return map.isAvailable() && memory_.isOpen();
+}
+
+void MemoryReader::readHeap(Range range) {
+  const auto readDirectly = [this](Range part) {
+    if (!part.empty()) forEachWrittenRun(part, Pages::Private, [this](Range run) { find(run); });
   };
-  const Range* end = guards + guardCount;
+  const Range* guards = scratch().guards;
+  const Range* end = guards + guardCount_;
   const auto endsBefore = [&range](const Range& guard) { return guard.end <= range.start; };
-  for (const auto* guard = std::partition_point<const Range*>(guards, end, endsBefore);
-       guard != end && guard->start < range.end; ++guard) {
-    markReadable({range.start, guard->start});
+  for (const Range* guard = std::partition_point(guards, end, endsBefore); guard != end && guard->start < range.end;
+       ++guard) {
+    readDirectly({range.start, guard->start});
+    if (search_ != Search::Everywhere) readThroughKernel(guard->within(range), Pages::Private);
     range.start = guard->end;
   }
-  markReadable(range);
-  return total;
+  readDirectly(range);
 }
 
 }  // namespace belay::runtime

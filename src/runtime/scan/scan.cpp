@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "runtime/platform/modules.h"
 #include "runtime/scan/marks.h"
 #include "runtime/scan/pause.h"
 #include "runtime/scan/roots.h"
@@ -16,9 +17,8 @@ constexpr std::uint64_t kSmallestBudget = 6 * MiB;
 /// scanning takes for each byte freed, and the memory that freed blocks hold.
 std::atomic<std::uint64_t> budget{kSmallestBudget};
 
-std::uint64_t markFromSlots(const Span& span) {
+void markFromSlots(const Span& span, MemoryReader& reader) {
   const SizeClass& shape = kSizeClasses[span.sizeClass];
-  std::uint64_t total = 0;
   for (std::uint64_t first = 0; first < shape.slotCount; first += 64) {
     std::uint64_t live = 0;
     const std::uint64_t count = std::min<std::uint64_t>(shape.slotCount - first, 64);
@@ -29,23 +29,20 @@ std::uint64_t markFromSlots(const Span& span) {
     while (live != 0) {
       const std::uint64_t begin = std::countr_zero(live);
       const std::uint64_t end = begin + std::countr_one(live >> begin);
-      total += markFromHeap({base + begin * shape.slotSize, base + end * shape.slotSize});
+      reader.readHeap({base + begin * shape.slotSize, base + end * shape.slotSize});
       live &= live + (live & -live);
     }
   }
-  return total;
 }
 
-std::uint64_t markFromLiveBlocks() {
-  std::uint64_t total = 0;
+void markFromLiveBlocks(MemoryReader& reader) {
   for (Arena& arena : arenas) {
-    arena.forEachSpan([&total](const Span& span) {
-      if (span.use == SpanUse::Slots) total += markFromSlots(span);
+    arena.forEachSpan([&reader](const Span& span) {
+      if (span.use == SpanUse::Slots) markFromSlots(span, reader);
       if (span.use != SpanUse::Large || !isLive(span.firstRecord)) return;
-      total += markFromHeap({span.firstRecord.start(), span.firstRecord.start() + span.size});
+      reader.readHeap({span.firstRecord.start(), span.firstRecord.start() + span.size});
     });
   }
-  return total;
 }
 
 /// Makes the unmarked freed slots reusable, and returns how many slots are now free to take.
@@ -101,8 +98,14 @@ void sweep() {
   std::uint64_t bytesRead = 0;
   forgetEndedThreads();
   {
-    const OthersPaused paused;
-    bytesRead = markFromRoots(stackPointer) + markFromLiveBlocks();
+    const OthersPaused paused(Pause::Running, markOffsets);
+    MemoryReader reader(MemoryReader::Search::Everywhere, markOffsets);
+    if (!reader.readRoots(stackPointer)) {
+      forEachDataSegment([](Range segment) { findPointers(segment, markOffsets); });
+      if (self().stack.contains(stackPointer)) findPointers({stackPointer, self().stack.end}, markOffsets);
+    }
+    markFromLiveBlocks(reader);
+    bytesRead = reader.bytesRead;
     sweep();
   }
   clearMarks();
@@ -123,6 +126,7 @@ void scanIfDue(Thread& thread) {
   const int savedErrno = errno;
   __builtin_unwind_init();  // puts the caller's registers in this frame
   scanBelow(stackPointer());
+  wipeDeadStack();
   quarantinedBytes = 0;
   errno = savedErrno;
 }

@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 
+#include <pthread.h>
 #include <cerrno>
 
 extern "C" void* __libc_stack_end;
@@ -30,10 +31,6 @@ Range mainStack() {
   return {top - std::max(size, std::min(size + kExtraMainStack, kSmallestGap)), top};
 }
 
-bool hasEnded(const Thread& thread) {
-  return systemCall(SYS_tgkill, systemCall(SYS_getpid), thread.id.load(), 0) == -ESRCH;
-}
-
 /// A reused state keeps its stock of slots and its signal stack.
 Thread& claimState(int id) {
   for (Thread* thread = allThreads.load(); thread != nullptr; thread = thread->next) {
@@ -52,6 +49,7 @@ Thread& claimState(int id) {
 }  // namespace
 
 constinit thread_local Thread* currentThread;
+constinit thread_local abi::ThreadWords threadWords{};
 
 Thread& adoptThread(std::uint32_t number) {
   mapTablesOnce();
@@ -69,6 +67,11 @@ Thread& adoptThread(std::uint32_t number) {
   std::ranges::fill(thread.returned, ReturnedPointer{});
   const Range main = id == systemCall(SYS_getpid) ? mainStack() : Range{};
   thread.stack = main.contains(stackPointer()) ? main : Range{};
+  thread.isWatcher = number == Thread::kWatcherNumber;
+  thread.words = thread.stack.empty() ? nullptr : &threadWords;
+  thread.pause.stackPointer = 0;
+  thread.pause.waitsInHandler = false;
+  std::ranges::fill(thread.lent, Record());
   currentThread = &thread;
   return thread;
 }
@@ -76,6 +79,29 @@ Thread& adoptThread(std::uint32_t number) {
 std::uint32_t takeThreadNumber() { return ++threadsNumbered; }
 
 Thread* firstThread() { return allThreads.load(); }
+
+bool hasEnded(const Thread& thread) {
+  return systemCall(SYS_tgkill, systemCall(SYS_getpid), thread.id.load(), 0) == -ESRCH;
+}
+
+Range ownStack() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  void* low = nullptr;
+  std::size_t size = 0;
+  pthread_attr_getstack(&attributes, &low, &size);
+  pthread_attr_destroy(&attributes);
+  return {addressOf(low), addressOf(low) + size};
+}
+
+[[gnu::noinline]] void wipeDeadStack() {
+  constexpr std::uint64_t kDepth = 24 * KiB;
+  const Range stack = self().stack;
+  if (!stack.contains(stackPointer()) || stackPointer() - stack.start < kDepth + 2 * kPageSize) return;
+  void* dead = __builtin_alloca(kDepth);
+  std::memset(dead, 0, kDepth);
+  __asm__ volatile("" : : "r"(dead) : "memory");
+}
 
 void forgetEndedThreads() {
   for (Thread* thread = firstThread(); thread != nullptr; thread = thread->next) {

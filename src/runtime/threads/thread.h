@@ -33,8 +33,18 @@ struct KnownVariable {
 inline constexpr std::uint64_t kExtraMainStack = 56 * MiB;
 inline constexpr std::uint64_t kThreadStackFactor = 8;
 
+inline constexpr std::uint64_t kSignalStackSize = 128 * KiB;
+
+/// The system call that a thread was seen to wait in.
+struct WaitingCall {
+  long number = 0;
+  Address pc = 0;
+  bool waitsForAll = false;  ///< It receives with `MSG_WAITALL`.
+};
+
 struct Thread {
-  static constexpr unsigned kPassed = 16, kReturned = 4, kKnown = 8, kRecentTraces = 1024;
+  static constexpr std::uint32_t kWatcherNumber = (1 << 24) - 1;
+  static constexpr unsigned kPassed = 16, kReturned = 4, kKnown = 8, kLent = 8, kRecentTraces = 1024;
 
   /// Changes whenever the thread's locals may have been shown to code that writes pointers without notes.
   std::uint32_t epoch;
@@ -46,6 +56,7 @@ struct Thread {
   std::atomic<int> id;   ///< The kernel's; 0 while this state is free for reuse.
   Thread* next;
   bool exiting;
+  bool isWatcher;
 
   std::uint32_t passedInUse;  ///< A bit for each entry of `passed`.
   std::uint32_t nextPassed, nextReturned, nextKnown;
@@ -58,7 +69,16 @@ struct Thread {
   const abi::Site* lastIndirectCall;
   Address lastIndirectCallee;
 
-  std::atomic<Address> pausedAt;  ///< Its stack pointer while a scan has it paused.
+  struct Pause {
+    std::atomic<Address> stackPointer;  ///< During a scan; 0 if it is not known.
+    std::atomic<std::uint32_t> number;  ///< Of the latest pause that it has kept.
+    std::atomic<bool> waitsInHandler;   ///< Its registers are still on its stack from an earlier one.
+    std::uint64_t timeUsed;             ///< Where it was left waiting: its processor time then.
+    WaitingCall call;
+  } pause;
+  abi::ThreadWords* words;  ///< Null where the runtime would not learn of the thread's end.
+  Record lent[kLent];       ///< Blocks that it has lately given to plain code.
+  std::uint32_t nextLent;
   Address signalStack;
 
   /// The mapping that was last asked about.
@@ -75,6 +95,9 @@ struct Thread {
 
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local Thread* currentThread;
 
+[[gnu::visibility("default"), gnu::tls_model("initial-exec")]] extern constinit thread_local abi::ThreadWords
+    threadWords __asm__(BELAY_THREAD_WORDS);
+
 /// Gives the calling thread its state, and starts the runtime if need be. Number 0 takes the next one.
 [[gnu::cold]] Thread& adoptThread(std::uint32_t number = 0);
 
@@ -87,6 +110,14 @@ std::uint32_t takeThreadNumber();
 
 /// The first of a list that only grows, at its front.
 Thread* firstThread();
+
+bool hasEnded(const Thread& thread);
+
+/// Of a thread that the C library has made.
+Range ownStack();
+
+/// Clears the stack right below the caller's frame, where the pointers that its callees had would hide leaks.
+void wipeDeadStack();
 
 /// Frees the state of threads that have ended for reuse.
 void forgetEndedThreads();

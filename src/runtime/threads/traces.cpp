@@ -43,6 +43,14 @@ TraceId findOrAdd(const Thread& thread, CallPoint point, std::uint64_t hash) {
 }  // namespace
 
 constinit unsigned traceDepth = 6;
+std::uint64_t traceSalt;
+
+TraceId nextTrace() { return TraceId{used.load()}; }
+
+TraceId startNewTraces() {
+  traceSalt += std::uint64_t{1} << 32;
+  return nextTrace();
+}
 
 TraceId storeTrace(Thread& thread, Address pc, Address sp, Address fp, std::uint64_t hash) {
   const TraceId id = findOrAdd(thread, {pc, sp, fp}, hash);

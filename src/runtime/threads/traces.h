@@ -16,6 +16,13 @@ inline constexpr unsigned kMaxTraceDepth = 64;
 
 /// The number of calls that `captureTrace` keeps.
 extern unsigned traceDepth;
+extern std::uint64_t traceSalt;
+
+/// Ids rise. This is the one that the next new trace will have.
+TraceId nextTrace();
+
+/// Makes every stack count as new again, and returns `nextTrace`.
+TraceId startNewTraces();
 
 inline std::uint64_t hashStep(std::uint64_t hash, std::uint64_t word) {
   return std::rotl(hash, 23) + word * 0x2545'f491;
@@ -41,7 +48,7 @@ inline std::uint64_t& recentTrace(Thread& thread, std::uint64_t hash) {
 }
 
 [[gnu::always_inline]] inline TraceId captureTrace(Thread& thread, CallPoint caller) {
-  const std::uint64_t hash = hashStack(thread, caller, traceDepth, thread.number);
+  const std::uint64_t hash = hashStack(thread, caller, traceDepth, thread.number + traceSalt);
   const std::uint64_t recent = recentTrace(thread, hash);
   if ((recent ^ hash) >> kTraceIdBits == 0) [[likely]] {
     return static_cast<TraceId>(recent % (std::uint64_t{1} << kTraceIdBits));

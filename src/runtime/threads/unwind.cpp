@@ -3,6 +3,7 @@
 #include <unwind.h>
 
 #include <bit>
+#include <utility>
 
 #include "runtime/platform/linkage.h"
 
@@ -22,7 +23,7 @@ template <typename Visit>
         [](_Unwind_Context* frame, void* context) {
           const CallPoint point{_Unwind_GetIP(frame), _Unwind_GetCFA(frame),
                                 _Unwind_GetGR(frame, kFramePointerRegister)};
-          return (*static_cast<Visit*>(context))(point) ? _URC_NO_REASON : _URC_NORMAL_STOP;
+          return (*static_cast<Visit*>(context))(point, frame) ? _URC_NO_REASON : _URC_NORMAL_STOP;
         },
         &visit);
   }
@@ -55,7 +56,7 @@ Rule ruleBetween(CallPoint inner, CallPoint outer) {
   std::optional<CallPoint> inner;
   int framesLeft = 256;
   int callers = 0;
-  forEachFrame([&](CallPoint frame) {
+  forEachFrame([&](CallPoint frame, _Unwind_Context* /*context*/) {
     if (inner && callers == 0) rule = ruleBetween(*inner, frame);
     if (inner && frame.pc != 0) ++callers;
     if (!inner && frame.pc == pc) inner = frame;
@@ -99,11 +100,24 @@ Address foreignStackEnd(Address sp) {
 std::span<Address> unwindExactly(Address pc, std::span<Address> pcs) {
   pcs[0] = pc;
   std::size_t count = 0;
-  forEachFrame([&](CallPoint frame) {
+  forEachFrame([&](CallPoint frame, _Unwind_Context* /*context*/) {
     if (frame.pc != 0 && (count > 0 || frame.pc == pc)) pcs[count++] = frame.pc;
     return count < pcs.size();
   });
   return pcs.first(std::max<std::size_t>(count, 1));
+}
+
+Address findCallTo(Address function, std::span<Address, 6> registers) {
+  constexpr int kKept[] = {3, kFramePointerRegister, 12, 13, 14, 15};
+  Address sp = 0;
+  bool isNext = false;
+  forEachFrame([&](CallPoint frame, _Unwind_Context* context) {
+    if (!std::exchange(isNext, _Unwind_GetRegionStart(context) == function)) return true;
+    sp = frame.sp;
+    std::ranges::transform(kKept, registers.begin(), [context](int number) { return _Unwind_GetGR(context, number); });
+    return false;
+  });
+  return sp;
 }
 
 void abandonUnwinding() {

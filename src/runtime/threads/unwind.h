@@ -77,6 +77,9 @@ template <typename Visit>
 /// Fills `pcs` from the unwind tables, starting with the frame that is at `pc`, and returns the part that it filled.
 std::span<Address> unwindExactly(Address pc, std::span<Address> pcs);
 
+/// The stack pointer of the innermost call to `function`, with the registers that its caller keeps across it; or 0.
+Address findCallTo(Address function, std::span<Address, 6> registers);
+
 /// For the handler of a fault: if a smashed stack made this thread's unwinder crash, ends that walk and never returns.
 void abandonUnwinding();
 

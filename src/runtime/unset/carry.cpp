@@ -4,13 +4,10 @@
 #include "runtime/blocks/passed_pointers.h"
 #include "runtime/records/notes.h"
 #include "runtime/records/shadow.h"
+#include "runtime/threads/callers.h"
 #include "runtime/threads/unwind.h"
 #include "runtime/unset/births.h"
 #include "runtime/unset/settle.h"
-#include "runtime/unset/tracking.h"
-
-[[gnu::visibility("default"),
-  gnu::tls_model("initial-exec")]] thread_local bool unsetInFlight __asm__(BELAY_UNSET_IN_FLIGHT);
 
 namespace belay::runtime {
 namespace {
@@ -67,7 +64,7 @@ template <typename Matches>
 void dropInFlight(Thread& thread, Matches matches) {
   UnsetState& state = thread.unset;
   state.flightCount = std::remove_if(state.flights, state.flights + state.flightCount, matches) - state.flights;
-  unsetInFlight = state.flightCount != 0;
+  threadWords.hasUnsetInFlight = state.flightCount != 0;
 }
 
 }  // namespace
@@ -155,7 +152,7 @@ void belay_passUnset(Address key, std::uint32_t piece, std::uint64_t value, std:
   UnsetState& state = thread.unset;
   if (bits == 0 || state.flightCount == UnsetState::kFlights) return;
   state.flights[state.flightCount++] = {key, value, bits, state.leaving.birth, piece};
-  unsetInFlight = true;
+  threadWords.hasUnsetInFlight = true;
 }
 
 void belay_markSet(Address start, std::uint64_t size) {

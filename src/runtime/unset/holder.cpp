@@ -2,8 +2,8 @@
 
 #include "abi/kinds.h"
 #include "runtime/platform/memory_map.h"
+#include "runtime/threads/callers.h"
 #include "runtime/threads/traces.h"
-#include "runtime/unset/tracking.h"
 
 namespace belay::runtime {
 namespace {
@@ -55,7 +55,7 @@ Holder holderOf(Provenance provenance, Address address) {
   if (block.state == Block::State::Unknown) return unknownHolder(address);
   if (block.state != Block::State::Live || !block.range.contains(address)) return {};
   if (block.onHeap()) {
-    return {block.range, birthOf(block.origin), !tracksUnset(TraceId{static_cast<std::uint32_t>(block.origin.trace)})};
+    return {block.range, birthOf(block.origin), codeOf(block.origin.traceId()) != Code::TracksUnset};
   }
   if (block.variable->storage >= abi::Storage::Global) return {.range = block.range};
   if ((block.variable->declaration.scope.get()->disabledKinds & abi::bitOf(abi::Kind::Uninitialized)) != 0) return {};

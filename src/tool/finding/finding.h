@@ -33,6 +33,18 @@ enum class Reason : std::uint8_t {
   Result,
   String,
   Output,
+  Unknown,
+  Untracked,
+  Overwritten,
+  Scope,
+  Ignored,
+  Passed,
+  OwnerFreed,
+  Thrown,
+  Jumped,
+  Reachable,
+  Described,
+  DescribedDead,
 };
 
 enum class Storage : std::uint8_t { Heap, Local, Parameter, Temporary, Alloca, Global, ThreadLocal, Literal };
@@ -68,6 +80,21 @@ struct Argument {
   std::string text;
 };
 
+struct Link {
+  Block block;
+  std::optional<std::uint64_t> offset;
+};
+
+struct Loss {
+  std::uint64_t blocks = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t repeats = 0;
+  std::string pointer;
+  bool uncertain = false;
+  std::uint64_t cycleLength = 0;
+  std::vector<Link> cycle;
+};
+
 struct Finding {
   abi::Kind kind = abi::Kind::FatalSignal;
   std::uint64_t thread = 0;
@@ -82,6 +109,8 @@ struct Finding {
   Stack stack;  ///< Starts with the record's sites, where it has any.
   std::optional<Block> block;
   std::optional<Member> member;
+  std::optional<Loss> loss;
+  bool isNote = false;
 
   [[nodiscard]] bool isRelease() const { return operation >= Operation::Free; }
 };

@@ -19,9 +19,12 @@ constexpr auto namesOf(Operation /*tag*/) {
   return std::array{"", "read", "write", "call", "free", "realloc", "delete", "delete[]"};
 }
 constexpr auto namesOf(Reason /*tag*/) {
-  return std::array{"",         "unterminated", "unmapped", "protected", "unallocated", "interior", "outside",
-                    "not-heap", "form",         "size",     "alignment", "overlap",     "null",     "stack-overflow",
-                    "branch",   "address",      "argument", "result",    "string",      "output"};
+  return std::array{"",          "unterminated",   "unmapped",    "protected", "unallocated", "interior",
+                    "outside",   "not-heap",       "form",        "size",      "alignment",   "overlap",
+                    "null",      "stack-overflow", "branch",      "address",   "argument",    "result",
+                    "string",    "output",         "unknown",     "untracked", "overwritten", "scope",
+                    "ignored",   "passed",         "owner-freed", "thrown",    "jumped",      "reachable",
+                    "described", "described-dead"};
 }
 constexpr auto namesOf(Storage /*tag*/) {
   return std::array{"heap", "local", "parameter", "temporary", "alloca", "global", "thread-local", "literal"};
@@ -45,7 +48,8 @@ class Reader {
                        members("alignment", finding.alignment) && members("callee", finding.callee) &&
                        members("argument", finding.argument) && members("signal", finding.signal) &&
                        members("site", sites) && members("stack", finding.stack) && members("block", finding.block) &&
-                       members("member", finding.member);
+                       members("member", finding.member) && members("loss", finding.loss) &&
+                       members("note", finding.isNote);
     replaceInnermost(finding.stack, sites);
     return valid;
   }
@@ -126,14 +130,27 @@ class Reader {
     return read(value, out.emplace(), path);
   }
 
-  static bool read(const Value& value, Stack& stack, Path path) {
-    const llvm::json::Array* frames = value.getAsArray();
-    if (frames == nullptr) return fail(path, "expected an array");
-    for (const Value& frame : *frames) {
-      const Path element = path.index(stack.size());
-      if (!read(frame, stack.emplace_back(), element)) return false;
+  template <typename T>
+  static bool read(const Value& value, std::vector<T>& out, Path path) {
+    const llvm::json::Array* elements = value.getAsArray();
+    if (elements == nullptr) return fail(path, "expected an array");
+    for (const Value& element : *elements) {
+      const Path elementPath = path.index(out.size());
+      if (!read(element, out.emplace_back(), elementPath)) return false;
     }
     return true;
+  }
+
+  static bool read(const Value& value, Link& link, Path path) {
+    const Members members{value, path};
+    return members("block", link.block) && members("offset", link.offset);
+  }
+
+  static bool read(const Value& value, Loss& loss, Path path) {
+    const Members members{value, path};
+    return members("blocks", loss.blocks) && members("bytes", loss.bytes) && members("repeats", loss.repeats) &&
+           members("pointer", loss.pointer) && members("uncertain", loss.uncertain) &&
+           members("cycle_length", loss.cycleLength) && members("cycle", loss.cycle);
   }
 
   static bool read(const Value& value, Frame& frame, Path path) {

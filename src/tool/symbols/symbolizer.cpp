@@ -41,8 +41,12 @@ void Symbolizer::symbolize(Stack& stack) {
 void Symbolizer::symbolize(Finding& finding) {
   symbolize(finding.stack);
   finding.callee = functionName(finding.callee);
-  if (!finding.block) return;
-  Block& block = *finding.block;
+  if (finding.block) symbolize(*finding.block);
+  if (!finding.loss) return;
+  for (Link& link : finding.loss->cycle) symbolize(link.block);
+}
+
+void Symbolizer::symbolize(Block& block) {
   if (block.declared) completeSite(*block.declared);
   if (block.freed) symbolize(block.freed->stack);
   if (block.allocated) {

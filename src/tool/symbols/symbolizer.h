@@ -18,6 +18,7 @@ class Symbolizer {
 
  private:
   void symbolize(Stack& stack);
+  void symbolize(Block& block);
 
   llvm::symbolize::LLVMSymbolizer debugInfo_;
   llvm::StringMap<Module> modules_;

@@ -11,6 +11,7 @@
 #include "tool/wording/details.h"
 #include "tool/wording/headline.h"
 #include "tool/wording/history.h"
+#include "tool/wording/leaks.h"
 
 namespace belay::tool {
 namespace {
@@ -84,8 +85,17 @@ class Printer {
 
 void printReport(const Finding& finding, llvm::vfs::FileSystem& sources, bool color, llvm::raw_ostream& out) {
   Printer printer(sources, color, out);
-  printer.error(placeOf(finding.stack), headlineOf(finding), finding.kind);
-  printer.section(finding.kind == abi::Kind::FatalSignal ? "signal" : "access", describeAccess(finding));
+  if (finding.isNote) {
+    printer.note(placeOf(finding.stack), headlineOf(finding));
+  } else {
+    printer.error(placeOf(finding.stack), headlineOf(finding), finding.kind);
+  }
+  if (finding.kind == abi::Kind::Leak) {
+    printer.section("lost", describeLoss(finding));
+    printer.section("cycle", describeCycle(finding));
+  } else {
+    printer.section(finding.kind == abi::Kind::FatalSignal ? "signal" : "access", describeAccess(finding));
+  }
   printer.section("stack", shortStack(finding.stack, kFaultStackLines));
   printer.section(finding.kind == abi::Kind::Uninitialized ? "origin" : "block", describeBlock(finding));
   if (const auto geometry = geometryOf(finding); geometry && finding.kind == abi::Kind::OutOfBounds) {

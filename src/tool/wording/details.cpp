@@ -89,6 +89,7 @@ std::vector<std::string> describeAccess(const Finding& finding) {
 std::vector<std::string> describeBlock(const Finding& finding) {
   std::vector<std::string> lines;
   if (finding.block) lines.push_back(blockLine(*finding.block));
+  if (finding.kind == abi::Kind::Leak) return lines;
   const std::optional<Geometry> geometry = geometryOf(finding);
   if (!geometry) return lines;
   if (finding.kind == abi::Kind::Uninitialized) {
@@ -101,6 +102,12 @@ std::vector<std::string> describeBlock(const Finding& finding) {
 }
 
 std::string adviceFor(const Finding& finding) {
+  if (finding.reason == Reason::Untracked) {
+    return "build with `--belay-checks=full` to learn where the last pointer was lost";
+  }
+  if (finding.loss && finding.loss->uncertain && finding.reason != Reason::Unknown) {
+    return "unchecked code or an integer had the block's address too, and may have lost it later than this";
+  }
   if (finding.reason == Reason::Overlap) return "`memmove` may copy between overlapping ranges";
   if (finding.reason == Reason::Size && finding.operation == Operation::Delete) {
     return "deleting an object through a pointer to its base class needs a virtual destructor there";

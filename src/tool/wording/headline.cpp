@@ -5,6 +5,7 @@
 #include "tool/finding/geometry.h"
 #include "tool/finding/place.h"
 #include "tool/finding/record.h"
+#include "tool/wording/leaks.h"
 #include "tool/wording/phrases.h"
 
 namespace belay::tool {
@@ -170,6 +171,7 @@ std::string headlineOf(const Finding& finding) {
     case abi::Kind::AllocMismatch: return allocMismatch(finding, subject);
     case abi::Kind::BadArgument: return badArgument(finding, subject);
     case abi::Kind::FatalSignal: return fatalSignal(finding, subject);
+    case abi::Kind::Leak: return leakHeadline(finding);
     case abi::Kind::Uninitialized: return uninitialized(finding, subject);
   }
   return {};

@@ -1,6 +1,7 @@
 #include "tool/wording/history.h"
 
 #include "tool/finding/place.h"
+#include "tool/wording/leaks.h"
 #include "tool/wording/phrases.h"
 
 namespace belay::tool {
@@ -35,7 +36,7 @@ std::vector<Step> historyOf(const Finding& finding) {
   if (!finding.block) return steps;
   const Block& block = *finding.block;
   if (block.declared && block.declared->hasLine()) addDeclaration(steps, block, *block.declared, finding.kind);
-  addEvent(steps, block.allocated, "the block was allocated here", finding.thread);
+  if (!standsOnAllocation(finding)) addEvent(steps, block.allocated, "the block was allocated here", finding.thread);
   addEvent(steps, block.freed, finding.kind == abi::Kind::DoubleFree ? "it was first freed here" : "it was freed here",
            finding.thread);
   return steps;

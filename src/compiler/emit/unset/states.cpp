@@ -260,8 +260,11 @@ Value* States::ofTransfer(Value& arrival) {
                          piece(value, offset), code_.getInt32(flow_.tagOf(&arrival))});
     });
   };
-  return code_.ifAny({[&] { return code_.isUnsetInFlight(); }}, take,
-                     [&] { return ConstantInt::get(stateTypeOf(arrival.getType(), layout_), 0); });
+  return code_.ifAny({[&] {
+                       return code_.CreateIsNotNull(code_.CreateLoad(
+                           code_.getInt8Ty(), code_.threadWord(offsetof(abi::ThreadWords, hasUnsetInFlight))));
+                     }},
+                     take, [&] { return ConstantInt::get(stateTypeOf(arrival.getType(), layout_), 0); });
 }
 
 void States::trace(Value* value) {

@@ -1,0 +1,135 @@
+// Stamps blocks; see abi/losses.h. A library function that has not been inlined is told the user's call as it is
+// entered, and stamps with that.
+#include <llvm/IR/InlineAsm.h>
+
+#include "abi/losses.h"
+#include "compiler/callees.h"
+#include "compiler/emit/leaks/leaks.h"
+
+namespace belay::compiler {
+namespace {
+
+using namespace llvm;
+using abi::Fate;
+using abi::ThreadWords;
+
+class StampEmitter {
+ public:
+  StampEmitter(const Emission& emission, Provenances& provenances, const CallGraphFacts& graph)
+      : emission_(emission), code_(emission.code), provenances_(provenances), graph_(graph) {}
+
+  void visit(Instruction& instruction) {
+    auto* call = dyn_cast<CallBase>(&instruction);
+    if (call == nullptr) return;
+    code_.SetInsertPoint(call);
+    if (isMarker(*call)) {
+      visitMarker(Marker(*cast<CallInst>(call)));
+    } else if (emission_.compilation.tracksLosses() && isRealCall(*call) && !call->isInlineAsm()) {
+      visitCall(*call);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool isUsers(const Instruction& instruction) const {
+    return !graph_.relays.contains(&code_.function) ||
+           emission_.compilation.facts.hasUsersFrame(instruction.getDebugLoc());
+  }
+
+  Value* usersCall() {
+    if (usersCall_ != nullptr) return usersCall_;
+    const IRBuilderBase::InsertPointGuard guard(code_);
+    code_.SetInsertPoint(code_.function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    code_.SetCurrentDebugLocation({});
+    return usersCall_ = code_.CreateLoad(code_.getInt32Ty(), code_.threadWord(offsetof(ThreadWords, calledFrom)));
+  }
+
+  Value* stampFor(const Instruction& point, const MarkedSite& site) {
+    if (!isUsers(point)) return code_.CreateOr(usersCall(), abi::stampOf(0, site.fate));
+    return code_.getInt32(abi::stampOf(emission_.descriptors.loss(point.getDebugLoc(), site), site.fate));
+  }
+
+  void tell(std::size_t word, Value* stamp) { code_.CreateStore(stamp, code_.threadWord(word)); }
+
+  void visitCall(CallBase& call) {
+    const Function* callee = call.getCalledFunction();
+    const StringRef name = callee != nullptr ? callee->getName() : "";
+    const bool isInHeader =
+        call.getDebugLoc() && emission_.compilation.facts.isSystem(call.getDebugLoc()->getScope()->getSubprogram());
+    if (callee != nullptr ? graph_.relays.contains(callee) : isInHeader) {
+      tell(offsetof(ThreadWords, calledFrom), stampFor(call, {.callee = name}));
+    } else if (heapCallOf(call) == HeapCall::Release && !isUsers(call)) {
+      tell(offsetof(ThreadWords, releasingFor), usersCall());
+    } else if (throws(call)) {
+      tell(offsetof(ThreadWords, thrownAt), stampFor(call, {}));
+    } else if (name == "__cxa_begin_catch") {
+      tell(offsetof(ThreadWords, thrownAt), code_.getInt32(0));
+    }
+  }
+
+  void visitMarker(const Marker& marker) {
+    switch (marker.kind()) {
+      case MarkerKind::Hide: code_.call(Entry::hide, marker.pointer()); break;
+      case MarkerKind::HideBytes: code_.call(Entry::hideBytes, {marker.pointer(), marker.size()}); break;
+      case MarkerKind::Loss:
+      case MarkerKind::LossOfBytes: lose(marker, marker.site(emission_.compilation)); break;
+      default: break;
+    }
+  }
+
+  void lose(const Marker& marker, const MarkedSite& site) {
+    Value* pointer = marker.pointer();
+    if (site.fate == Fate::Unknown) {
+      if (code_.optimised) {
+        code_.CreateCall(InlineAsm::get(FunctionType::get(code_.getVoidTy(), {pointer->getType()}, false), "",
+                                        marker.kind() == MarkerKind::Loss ? "r" : "r,~{memory}", true),
+                         pointer);
+      }
+      return;
+    }
+    Value* stamp = stampFor(marker.call(), site);
+    const bool isInline = code_.optimised && site.fate != Fate::Thrown;
+    if (marker.kind() == MarkerKind::Loss) {
+      Value* base = emission_.origins.of(pointer).base;
+      isInline ? stampInline(code_.address(pointer), provenances_.knownRecord(base), stamp)
+               : static_cast<void>(code_.call(Entry::lose, {pointer, stamp}));
+      return;
+    }
+    code_.call(Entry::loseBytes, {pointer, marker.size(), stamp});
+  }
+
+  void stampInline(Value* value, Value* record, Value* stamp) {
+    const auto isElsewhere = [&] {
+      return code_.CreateICmpNE(code_.CreateLShr(value, abi::kHeapShift),
+                                code_.getInt64(abi::kHeapStart >> abi::kHeapShift));
+    };
+    code_.ifAny(
+        {isElsewhere}, [&] { return code_.getTrue(); },
+        [&] {
+          Value* word = code_.recordWord(record != nullptr ? record : code_.recordAt(value, code_.chunkEntry(value)),
+                                         abi::Lane::Stamp);
+          static_assert(abi::kClockTick == std::uint64_t{1} << 32);
+          Value* clock = code_.threadWord(offsetof(ThreadWords, clock) + 4);
+          Value* time = code_.CreateAdd(code_.CreateLoad(code_.getInt32Ty(), clock), code_.getInt32(1));
+          code_.CreateStore(time, clock);
+          code_.CreateStore(stamp, word);
+          code_.CreateStore(time, code_.CreateConstGEP1_64(code_.getInt8Ty(), word, 4));
+          return code_.getTrue();
+        });
+  }
+
+  const Emission& emission_;
+  Code& code_;
+  Provenances& provenances_;
+  const CallGraphFacts& graph_;
+  Value* usersCall_ = nullptr;
+};
+
+}  // namespace
+
+void emitStamps(const Emission& emission, Provenances& provenances, const CallGraphFacts& graph,
+                ArrayRef<Instruction*> original) {
+  StampEmitter emitter(emission, provenances, graph);
+  for (Instruction* instruction : original) emitter.visit(*instruction);
+}
+
+}  // namespace belay::compiler

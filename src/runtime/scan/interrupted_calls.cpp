@@ -1,0 +1,91 @@
+#include "runtime/scan/interrupted_calls.h"
+
+#include <sys/syscall.h>
+
+#include <cerrno>
+#include <csignal>
+
+namespace belay::runtime {
+namespace {
+
+constexpr unsigned kLoadLength = 5;  // of `mov $number, %eax`, which glibc puts right before each `syscall`
+constexpr unsigned kCallLength = 2;
+
+std::optional<long> numberBefore(Address pc) {
+  if (pc % kPageSize < kLoadLength + kCallLength && !isMapped(pc - kLoadLength - kCallLength)) return std::nullopt;
+  const auto* code = at<const unsigned char>(pc - kLoadLength - kCallLength);
+  if (code[0] != 0xb8 || code[kLoadLength] != 0x0f || code[kLoadLength + 1] != 0x05) return std::nullopt;
+  return code[1] | code[2] << 8;
+}
+
+long repeat(long number, const greg_t* registers) {
+  return systemCall(number, registers[REG_RDI], registers[REG_RSI], registers[REG_RDX], registers[REG_R10],
+                    registers[REG_R8], registers[REG_R9]);
+}
+
+/// The kernel remembers the deadline of these until the handler returns.
+bool keepsDeadline(long number, const greg_t* registers) {
+  return number == SYS_nanosleep || number == SYS_poll || number == SYS_futex || number == SYS_restart_syscall ||
+         (number == SYS_clock_nanosleep && (registers[REG_RSI] & TIMER_ABSTIME) == 0);
+}
+
+/// Whether one of the program's own signals has come meanwhile, and so is a true cause for the call to fail.
+bool isSignalDue(const ucontext_t& context) {
+  std::uint64_t pending = 0;
+  systemCall(SYS_rt_sigpending, &pending, sizeof pending);
+  for (pending &= ~*at<const std::uint64_t>(addressOf(&context.uc_sigmask)); pending != 0; pending &= pending - 1) {
+    struct sigaction action{};
+    if (sigaction(std::countr_zero(pending) + 1, nullptr, &action) == 0 && action.sa_handler != SIG_DFL &&
+        action.sa_handler != SIG_IGN) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// A transfer that a signal has cut short, where the program may count on getting all of it.
+void finishTransfer(long number, greg_t* registers) {
+  const bool isRandom = number == SYS_getrandom;
+  if (number != SYS_write && number != SYS_sendto && !isRandom) return;
+  greg_t rest[NGREG];
+  std::copy_n(registers, NGREG, rest);
+  rest[isRandom ? REG_RDI : REG_RSI] += registers[REG_RAX];
+  greg_t& left = rest[isRandom ? REG_RSI : REG_RDX];
+  left -= registers[REG_RAX];
+  if (left > 0) registers[REG_RAX] += std::max(repeat(number, rest), 0L);
+}
+
+bool mayBeCutShort(long number) { return number == SYS_write || number == SYS_sendto || number == SYS_getrandom; }
+
+}  // namespace
+
+bool canBeResumed(const WaitingCall& call) {
+  constexpr long kUnsafe[] = {SYS_writev,   SYS_sendmsg, SYS_sendmmsg, SYS_sendfile, SYS_splice,
+                              SYS_vmsplice, SYS_connect, SYS_close,    SYS_ioctl,    SYS_io_uring_enter};
+  return std::ranges::find(kUnsafe, call.number) == std::end(kUnsafe) && !call.waitsForAll;
+}
+
+void resumeInterruptedCall(ucontext_t& context, const WaitingCall& call, std::atomic<bool>* isWaiting) {
+  greg_t* registers = context.uc_mcontext.gregs;
+  const auto pc = static_cast<Address>(registers[REG_RIP]);
+  const bool hasFailed = registers[REG_RAX] == -EINTR;
+  if (registers[REG_RCX] != registers[REG_RIP] || (!hasFailed && registers[REG_RAX] <= 0)) return;
+  const bool wasSeen = call.pc == pc;
+  const std::optional<long> number = wasSeen ? call.number : numberBefore(pc);
+  if (!number || (!hasFailed && !mayBeCutShort(*number)) || isSignalDue(context)) return;
+  if (hasFailed && !wasSeen) {  // it has only just begun
+    registers[REG_RIP] -= kLoadLength + kCallLength;
+    return;
+  }
+  const bool wasWaiting = isWaiting != nullptr && isWaiting->exchange(true);
+  systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &context.uc_sigmask, nullptr, sizeof(std::uint64_t));
+  if (hasFailed) {
+    registers[REG_RAX] =
+        keepsDeadline(*number, registers) ? systemCall(SYS_restart_syscall) : repeat(*number, registers);
+  } else {
+    finishTransfer(*number, registers);
+  }
+  if (isWaiting != nullptr) *isWaiting = wasWaiting;
+}
+
+}  // namespace belay::runtime
