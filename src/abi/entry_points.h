@@ -103,6 +103,8 @@ struct ThreadWords {
   /* Pointers that are destroyed, that go where no scan can follow, and that plain code gets; see losses.h. */      \
   ENTRY(lose, void, Address value, std::uint32_t stamp)                                                             \
   ENTRY(loseBytes, void, Address start, std::uint64_t size, std::uint32_t stamp)                                    \
+  ENTRY(drop, void, Address start, Address end, std::uint32_t stamp)                                                \
+  ENTRY(wipeStack, void)                                                                                            \
   ENTRY(hide, void, Address value)                                                                                  \
   ENTRY(hideBytes, void, Address start, std::uint64_t size)                                                         \
   ENTRY(lend, void, Address first, Address second, Address third)                                                   \

@@ -14,8 +14,9 @@ enum class Fate : std::uint8_t {
   Ignored,
   Passed,      ///< It was a temporary, and the callee did not keep it.
   OwnerFreed,  ///< Inside a library function; the place is the user's call.
+  Dropped,     ///< By a container.
   Thrown,      ///< To the runtime, the place is a `Loss` of the variable; in a stamp, a pair of that and the `throw`.
-  // For these the place is a trace.
+               // For these the place is a trace.
   FreedAt,
   JumpedOver,
 };

@@ -147,7 +147,7 @@ Ending endingOf(const CallBase& call) {
                : Ending::MayExit;
   }
   const bool isOtherWayOut = throws(call) || name.starts_with("__") || name.starts_with("_ZSt") ||
-                             name.ends_with("longjmp") || name == "abort" || name == "_Unwind_Resume";
+                             name.ends_with("longjmp") || name == "_Unwind_Resume";
   return call.doesNotReturn() && !isOtherWayOut ? Ending::MayExit : Ending::None;
 }
 

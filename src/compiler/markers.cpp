@@ -11,13 +11,14 @@ namespace {
 using namespace llvm;
 
 constexpr StringRef kPrefix = "belay.check.";
-constexpr StringRef kNames[] = {"",    "access", "subscript",  "library", "ended",
-                                "use", "bytes",  "received",   "padding", "unset",
-                                "set", "loss",   "lost-bytes", "hide",    "hidden-bytes"};
+constexpr StringRef kNames[] = {"",           "access",   "subscript", "library",     "ended", "use",
+                                "bytes",      "received", "padding",   "unset",       "set",   "loss",
+                                "lost-bytes", "drop",     "hide",      "hidden-bytes"};
 
 MemoryEffects effectsOf(MarkerKind kind) {
   switch (kind) {
     case MarkerKind::Call:
+    case MarkerKind::Drop:
     case MarkerKind::Received: return MemoryEffects::inaccessibleOrArgMemOnly();
     case MarkerKind::LossOfBytes:
     case MarkerKind::HideBytes:

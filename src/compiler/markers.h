@@ -26,6 +26,7 @@ enum class MarkerKind : std::uint8_t {
   // With no fate, the first two only keep the pointers from being dropped before this place.
   Loss,         ///< (site, pointer, the one that replaces it or null, where it was or null for a local)
   LossOfBytes,  ///< (site, pointer, size): each pointer in those
+  Drop,         ///< (site, start, end): the same for elements that a container destroys
   Hide,         ///< (0, pointer): its block may be held in a form that no scan knows
   HideBytes,    ///< (0, pointer, size)
 };

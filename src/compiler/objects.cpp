@@ -3,6 +3,7 @@
 #include "compiler/plan/lanes.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/SimplifyQuery.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -161,6 +162,27 @@ DenseSet<const BasicBlock*> blocksThatMayReturn(const Function& function) {
     }
   }
   return found;
+}
+
+SmallVector<Instruction*> endlessLoopEntries(const Function& function) {
+  SmallVector<Instruction*> entries;
+  if (function.isDeclaration()) return entries;
+  for (auto part = scc_begin(&function); !part.isAtEnd(); ++part) {
+    if (!part.hasCycle()) continue;
+    const SmallPtrSet<const BasicBlock*, 16> inside(part->begin(), part->end());
+    const auto stays = [&](const BasicBlock* next) {
+      return inside.contains(next) || next->isLandingPad() || isa<UnreachableInst>(next->getTerminator());
+    };
+    if (!all_of(*part, [&](const BasicBlock* block) { return all_of(successors(block), stays); })) continue;
+    for (const BasicBlock* block : *part) {
+      for (const BasicBlock* before : predecessors(block)) {
+        if (!inside.contains(before) && isa<BranchInst>(before->getTerminator())) {
+          entries.push_back(const_cast<Instruction*>(before->getTerminator()));
+        }
+      }
+    }
+  }
+  return entries;
 }
 
 MemCpyInst* receivingCopyOf(Value& value) {

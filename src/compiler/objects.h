@@ -51,6 +51,9 @@ bool forEachPointerIn(llvm::Type& type, const llvm::DataLayout& layout, bool (*i
 /// The type of the variable or member that the pointer was made for, or null.
 llvm::Type* typeAt(const llvm::Value& pointer);
 
+/// The jumps into loops that nothing leaves.
+llvm::SmallVector<llvm::Instruction*> endlessLoopEntries(const llvm::Function& function);
+
 llvm::DenseSet<const llvm::BasicBlock*> blocksThatMayReturn(const llvm::Function& function);
 
 /// Marks a function that works on its structs where the caller has put them, since it passes them on by a jump.

@@ -17,7 +17,7 @@ Use* sizeOperandOf(const Marker& marker) {
   for (Instruction* next = marker.call().getNextNode(); next != nullptr && ++distance < kReach;
        next = next->getNextNode()) {
     auto* call = dyn_cast<CallBase>(next);
-    if (call == nullptr || isMarker(*call) || isa<LifetimeIntrinsic>(call)) continue;
+    if (call == nullptr || isMarker(*call) || isa<LifetimeIntrinsic, NoAliasScopeDeclInst>(call)) continue;
     const abi::Model* model = modelOf(*call);
     if (!is_contained(call->args(), marker.pointer()) || (model == nullptr && !isa<MemIntrinsic>(call))) return nullptr;
     const auto count = [&](const abi::Effect& effect) {

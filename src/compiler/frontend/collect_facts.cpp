@@ -107,6 +107,7 @@ class Collector : public DynamicRecursiveASTVisitor {
     addFunction(*function);
     const llvm::SaveAndRestore outer(hasNoText_, text_.isSystem(function->getLocation()) || function->isDefaulted());
     scopeEnds_.push_back(function->getEndLoc());
+    for (ParmVarDecl* parameter : function->parameters()) VisitVarDecl(parameter);
     DynamicRecursiveASTVisitor::TraverseDecl(declaration);
     scopeEnds_.pop_back();
     return true;

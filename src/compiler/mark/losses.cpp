@@ -43,15 +43,6 @@ Instruction* lastUserOfTemporary(CallBase& call) {
   return all_of(users, [](const Instruction* user) { return user->getParent()->isLandingPad(); }) ? last : nullptr;
 }
 
-bool allocates(const CallBase& call) {
-  const auto isAllocation = [](const Instruction& each) {
-    return isa<CallBase>(each) && heapCallOf(cast<CallBase>(each)) == HeapCall::Allocate;
-  };
-  const Function* callee = call.getCalledFunction();
-  return isAllocation(call) || call.returnDoesNotAlias() ||
-         (callee != nullptr && any_of(instructions(*callee), isAllocation));
-}
-
 /// The parameter that a temporary goes to, if the user's own function in this file has it.
 const Argument* parameterTaking(const CallBase& result, const Instruction& user, const Compilation& compilation) {
   const auto* call = dyn_cast<CallBase>(&user);
@@ -61,6 +52,13 @@ const Argument* parameterTaking(const CallBase& result, const Instruction& user,
   }
   const auto index = static_cast<unsigned>(find(call->args(), &result) - call->arg_begin());
   return index < callee->arg_size() && callee->getArg(index)->getName() != "this" ? callee->getArg(index) : nullptr;
+}
+
+/// Clang moves atomic pointers as integers.
+bool isAtomicWord(const Instruction& store, const Value& value) {
+  const auto* update = dyn_cast<AtomicRMWInst>(&store);
+  return store.isAtomic() && value.getType()->isIntegerTy(64) &&
+         (update == nullptr || update->getOperation() == AtomicRMWInst::Xchg);
 }
 
 /// Whether the address leaves the expression as something other than a distance, a remainder or a pointer again.
@@ -96,6 +94,7 @@ class LossMarker {
     if (compilation_.tracksLosses()) {
       for (Instruction* instruction : original) visit(*instruction);
       for (const auto& [local, holder] : holders_) clearAtStart(*local);
+      if (!isUsers_ && compilation_.tracksUnset()) markDestroyedElements();
     }
     markScopeExits(function_, holders_, compilation_);
   }
@@ -110,12 +109,32 @@ class LossMarker {
     } else if (auto* call = dyn_cast<CallBase>(&instruction)) {
       visitBulkWrite(*call);
       if (isUsers_ && mayReturnBlock(*call, compilation_)) visitResult(*call);
+      if (isUsers_ && isRealCall(*call)) visitAggregateResult(*call);
       visitHiding(*call);
     } else if (isUsers_ && isa<PtrToIntInst>(instruction) && isPlainPointer(*instruction.getOperand(0)->getType()) &&
                isDisguised(instruction)) {
       IRBuilder<> builder(&instruction);
       Marker::create(builder, MarkerKind::Hide, 0, {instruction.getOperand(0)});
     }
+  }
+
+  /// A container destroys an element that is a pointer by calling one of these, which does nothing.
+  void markDestroyedElements() {
+    const StringRef name = function_.getSubprogram()->getName();
+    const bool isRange =
+        name.starts_with("_Destroy<") && name.ends_with("**>") && !name.contains(',') && function_.arg_size() == 2;
+    const bool isOne = name.starts_with("destroy<") && name.ends_with("*>") &&
+                       function_.getName().contains("allocator_traits") && function_.arg_size() == 2;
+    if ((!isRange && !isOne) || !function_.getArg(0)->getType()->isPointerTy() ||
+        !function_.getArg(1)->getType()->isPointerTy()) {
+      return;
+    }
+    IRBuilder<> builder(&*function_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    builder.SetCurrentDebugLocation(
+        DILocation::get(function_.getContext(), function_.getSubprogram()->getLine(), 0, function_.getSubprogram()));
+    Value* start = function_.getArg(isRange ? 0 : 1);
+    Marker::create(builder, MarkerKind::Drop, compilation_, {.fate = Fate::Dropped},
+                   {start, isRange ? function_.getArg(1) : builder.CreateConstGEP1_64(builder.getPtrTy(), start, 1)});
   }
 
   /// So that the first store finds no stale pointer there.
@@ -163,7 +182,8 @@ class LossMarker {
                           (holders_.contains(local) || isAllocaPromotable(local));
     Type* type = typeAt(location);
     const bool isOfUnion = isUnion(type) && function_.getDataLayout().getABITypeAlign(type) >= sizeof(abi::Address);
-    if (!isPlainPointer(*location.getType()) || (!isPlainPointer(*value.getType()) && !isOfUnion) ||
+    if (!isPlainPointer(*location.getType()) ||
+        (!isPlainPointer(*value.getType()) && !isOfUnion && !isAtomicWord(store, value)) ||
         (isSimple && !holders_.contains(local))) {
       return;
     }
@@ -187,8 +207,27 @@ class LossMarker {
                     local != nullptr ? none : &location});
   }
 
+  /// Returns whether the write is to a small member or variable, and has been marked as so many stores.
+  bool markEachPointer(MemIntrinsic& write, const MarkedSite& site) {
+    const DataLayout& layout = function_.getDataLayout();
+    Type* type = typeAt(*write.getRawDest());
+    if (type == nullptr || !type->isStructTy() || layout.getTypeAllocSize(type) > kSmallStruct ||
+        !match(write.getLength(), m_SpecificInt(layout.getTypeAllocSize(type)))) {
+      return false;
+    }
+    IRBuilder<> builder(&write);
+    return forEachPointerIn(*type, layout, nullptr, [&](std::uint64_t offset) {
+      Value* location = builder.CreateConstGEP1_64(builder.getInt8Ty(), write.getRawDest(), offset);
+      Value* old = builder.CreateAlignedLoad(builder.getPtrTy(), location,
+                                             commonAlignment(write.getDestAlign().valueOrOne(), offset));
+      Marker::create(builder, MarkerKind::Loss, compilation_, site,
+                     {old, ConstantPointerNull::get(builder.getPtrTy()), location});
+      return true;
+    });
+  }
+
   void visitBulkWrite(CallBase& call) {
-    const auto* intrinsic = dyn_cast<MemIntrinsic>(&call);
+    auto* intrinsic = dyn_cast<MemIntrinsic>(&call);
     const abi::Model* model = modelOf(call);
     const bool isBulk =
         model != nullptr && model->unit == 1 &&
@@ -217,7 +256,7 @@ class LossMarker {
     // The library's own assignments have no facts.
     holdsPointers |= writes.empty() && site.holder.empty() && intrinsic != nullptr &&
                      intrinsic->getDestAlign().valueOrOne() >= sizeof(abi::Address);
-    if (!holdsPointers) return;
+    if (!holdsPointers || (intrinsic != nullptr && markEachPointer(*intrinsic, site))) return;
     IRBuilder<> builder(&call);
     Marker::create(builder, MarkerKind::LossOfBytes, compilation_, site,
                    {start, builder.CreateZExtOrTrunc(call.getArgOperand(isBulk ? model->effects[0].count : 2),
@@ -234,17 +273,51 @@ class LossMarker {
     const auto* user = last != &call && isRealCall(*last) ? cast<CallBase>(last) : nullptr;
     if (user != nullptr && (heapCallOf(*user) != HeapCall::None && heapCallOf(*user) != HeapCall::Allocate)) return;
     const bool isPassed = user != nullptr && !isConstructor(user->getCalledFunction());
-    const auto& facts = compilation_.facts.at(call.getDebugLoc()).calls;
-    const Excerpt expression = facts.empty() ? Excerpt{} : facts.back().expression;
+    MarkedSite site = siteOfResult(call);
+    if (isPassed) site.fate = Fate::Passed;
+    if (isPassed) site.callee = calleeNameOf(*user);
     IRBuilder<> builder(pointAfter(*last));
     builder.SetCurrentDebugLocation(call.getDebugLoc());
     Value* none = ConstantPointerNull::get(builder.getPtrTy());
-    Marker::create(builder, MarkerKind::Loss, compilation_,
-                   {.expression = expression,
-                    .fate = isPassed ? Fate::Passed : Fate::Ignored,
-                    .holder = expression.text,
-                    .callee = isPassed ? calleeNameOf(*user) : ""},
-                   {&call, none, none});
+    Marker::create(builder, MarkerKind::Loss, compilation_, site, {&call, none, none});
+  }
+
+  MarkedSite siteOfResult(const CallBase& call) const {
+    const auto& facts = compilation_.facts.at(call.getDebugLoc()).calls;
+    const Excerpt expression = facts.empty() ? Excerpt{} : facts.back().expression;
+    return {.expression = expression, .fate = Fate::Ignored, .holder = expression.text};
+  }
+
+  /// Clang puts even a struct that is ignored in a temporary.
+  void visitAggregateResult(CallBase& call) {
+    Instruction* last = &call;
+    Value* place = call.hasStructRetAttr() ? call.getArgOperand(0) : nullptr;
+    for (Instruction* next = place == nullptr && !call.use_empty() ? pointAfter(call) : nullptr;
+         isa_and_nonnull<GetElementPtrInst, ExtractValueInst, StoreInst>(next) || (next != nullptr && isMarker(*next));
+         next = next->getNextNode()) {
+      const Value* stored = isa<StoreInst>(next) ? next->getOperand(0) : nullptr;
+      if (isa_and_nonnull<ExtractValueInst>(stored)) stored = cast<User>(stored)->getOperand(0);
+      if (stored == &call) place = getUnderlyingObject((last = next)->getOperand(1));
+    }
+    auto* local = dyn_cast_or_null<AllocaInst>(place);
+    if (local == nullptr || !local->getAllocatedType()->isStructTy() || call.isMustTailCall() ||
+        !(local->getName().starts_with("tmp") || local->getName().starts_with("coerce") ||
+          local->getName().starts_with("agg.tmp.ensured")) ||
+        isRead(*local, call)) {
+      return;
+    }
+    IRBuilder<> builder(pointAfter(*last));
+    builder.SetCurrentDebugLocation(call.getDebugLoc());
+    markHolder(builder, *local, siteOfResult(call), compilation_);
+    holders_.erase(local);
+  }
+
+  static bool isRead(const Value& pointer, const CallBase& maker) {
+    return any_of(pointer.users(), [&](const User* user) {
+      return isa<GetElementPtrInst>(user)
+                 ? isRead(*user, maker)
+                 : user != &maker && !isa<StoreInst, LifetimeIntrinsic, MemSetInst>(user) && !isMarker(*user);
+    });
   }
 
   /// What is sent, or given to the kernel to keep, may come back.
@@ -264,7 +337,7 @@ class LossMarker {
     }
   }
 
-  static constexpr std::uint64_t kKernelStructSize = 128;
+  static constexpr std::uint64_t kKernelStructSize = 128, kSmallStruct = 32;
 
   Function& function_;
   Compilation& compilation_;
@@ -273,12 +346,20 @@ class LossMarker {
   Holders holders_;
 };
 
+bool mayBeAddress(const Value& value, int depth = 4) {
+  if (value.getType()->isPointerTy() || isa<PtrToIntInst>(value)) return !isa<Constant>(value);
+  return isa<BinaryOperator>(value) && depth > 0 &&
+         any_of(cast<User>(value).operand_values(),
+                [depth](const Value* operand) { return mayBeAddress(*operand, depth - 1); });
+}
+
 bool isWritten(const Value& pointer) {
   return any_of(pointer.users(), [&](const User* user) {
     if (const auto* store = dyn_cast<StoreInst>(user)) {
-      return store->getValueOperand()->getType()->isPointerTy() && !isa<Constant>(store->getValueOperand());
+      return mayBeAddress(*store->getValueOperand());
     }
-    return isa<GEPOperator>(user) ? isWritten(*user) : isa<CallBase>(user) && !isMarker(*user);
+    return isa<GEPOperator>(user) ? isWritten(*user)
+                                  : isa<CallBase>(user) && !isMarker(*user) && mayHoldPointers(*typeAt(pointer));
   });
 }
 
@@ -287,8 +368,7 @@ bool isWritten(const Value& pointer) {
 void markLosses(Module& module, Compilation& compilation) {
   // The optimiser would drop the stores to a variable that it sees no need to read.
   for (GlobalVariable& global : module.globals()) {
-    if (global.hasLocalLinkage() && !global.isConstant() && mayHoldPointers(*global.getValueType()) &&
-        isWritten(global)) {
+    if (global.hasLocalLinkage() && !global.isConstant() && isWritten(global)) {
       compilation.pinnedGlobals.push_back(&global);
     }
   }
@@ -301,16 +381,20 @@ void markLosses(Module& module, Compilation& compilation) {
   OwningParameters owning;
   for (Function& function : module) {
     if (compilation.facts.isSystem(function.getSubprogram())) continue;
+    // A thread's routine outlives its creator's copy of its argument.
+    if (function.arg_size() == 1 && function.getReturnType()->isPointerTy() && function.hasAddressTaken()) {
+      owning.insert(function.getArg(0));
+    }
     for (Instruction& instruction : instructions(function)) {
       auto* call = dyn_cast<CallBase>(&instruction);
       const Instruction* last =
           call != nullptr && mayReturnBlock(*call, compilation) ? lastUserOfTemporary(*call) : nullptr;
       const Argument* parameter = last != nullptr ? parameterTaking(*call, *last, compilation) : nullptr;
-      if (parameter != nullptr && allocates(*call)) owning.insert(parameter);
+      if (parameter != nullptr) owning.insert(parameter);
     }
   }
   for (Function& function : module) {
-    if (!isUntouchable(function)) LossMarker(function, compilation, owning).run();
+    if (!isUntouchable(function) && !wrapsModelledFunction(function)) LossMarker(function, compilation, owning).run();
   }
 }
 

@@ -80,6 +80,10 @@ void keepCaller(CallBase& call) {
   }
 }
 
+bool wrapsModelledFunction(const Function& function) {
+  return function.getName().ends_with(".inline") && abi::modelNamed(function.getName()) != nullptr;
+}
+
 bool isUntouchable(const Function& function) {
   // A resolver runs before the runtime has started.
   const auto resolves = [](const User* user) { return isa<GlobalIFunc>(user); };
@@ -102,9 +106,8 @@ PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyse
     const Exempt exempt = exemptionOf(function, compilation_.facts);
     if (exempt == Exempt::Wholly) compilation_.exemptFunctions.insert(function.getSubprogram());
     if (exempt != Exempt::No) compilation_.exemptFromUnset.insert(function.getSubprogram());
-    // The marks for a header's wrapper of a modelled function stand in its caller.
-    const bool isWrapper = function.getName().ends_with(".inline") && abi::modelNamed(function.getName()) != nullptr;
-    if (exempt != Exempt::Wholly && !isWrapper) {
+
+    if (exempt != Exempt::Wholly && !wrapsModelledFunction(function)) {
       markSubscripts(function, compilation_);
       markAccesses(function, compilation_);
       markDeletes(function, compilation_);

@@ -56,6 +56,9 @@ void copyParameters(llvm::Function& function, Compilation& compilation,
 /// Keeps the call from becoming a jump, so that a finding inside it can be placed on its line.
 void keepCaller(llvm::CallBase& call);
 
+/// The marks for a header's wrapper of a modelled function stand in its caller.
+bool wrapsModelledFunction(const llvm::Function& function);
+
 /// A function that must get no instrumentation at all.
 bool isUntouchable(const llvm::Function& function);
 

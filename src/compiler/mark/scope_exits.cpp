@@ -5,16 +5,20 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/PatternMatch.h>
 #include <map>
 
 #include "compiler/callees.h"
 #include "compiler/mark/holders.h"
+#include "compiler/mark/mark.h"
 #include "compiler/objects.h"
 
 namespace belay::compiler {
 namespace {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using abi::Fate;
 
 /// Clang runs the clean-ups that several exits share in blocks of these names, and says where to go next in a slot.
@@ -71,6 +75,10 @@ class ExitMarker {
         forEachEnded(*instruction,
                      [&](AllocaInst& local) { leave(local, *instruction, isUnwinding(*instruction->getParent())); });
       }
+    }
+    if (compilation_.tracksLosses()) {
+      leaveVariableLength();
+      placeDestructors();
     }
     if (compilation_.tracksLosses() && compilation_.facts.isCxx && !function_.doesNotThrow() &&
         !function_.isPresplitCoroutine()) {
@@ -145,6 +153,38 @@ class ExitMarker {
                compilation_);
   }
 
+  void leaveVariableLength() {
+    std::optional<DominatorTree> dominators;
+    for (Instruction& instruction : instructions(function_)) {
+      auto* local = dyn_cast<AllocaInst>(&instruction);
+      if (local == nullptr || local->isStaticAlloca() || !mayHoldPointers(*local->getAllocatedType())) continue;
+      if (!dominators) dominators.emplace(function_);
+      const StringRef name = compilation_.variables[variableNumberOf(*local, compilation_)].fact.name.text;
+      for (Instruction& end : instructions(function_)) {
+        if (!match(&end, m_Intrinsic<Intrinsic::stackrestore>()) || !dominators->dominates(local, &end)) continue;
+        IRBuilder<> builder(&end);
+        Value* size =
+            builder.CreateMul(builder.CreateZExtOrTrunc(local->getArraySize(), builder.getInt64Ty()),
+                              builder.getInt64(function_.getDataLayout().getTypeAllocSize(local->getAllocatedType())));
+        Marker::create(builder, MarkerKind::LossOfBytes, compilation_,
+                       {.expression = statementLeavingAt(end), .fate = Fate::LeftScope, .holder = name}, {local, size});
+      }
+    }
+  }
+
+  /// What a destructor loses, it loses on the jump too.
+  void placeDestructors() {
+    for (Instruction& instruction : instructions(function_)) {
+      const DILocation* location = instruction.getDebugLoc();
+      if (!isRealCall(instruction) || covered_.contains(&instruction) || isUnwinding(*instruction.getParent())) {
+        continue;
+      }
+      for (const Excerpt& jump : ArrayRef(compilation_.facts.at(location).lastJumps).take_front()) {
+        instruction.setDebugLoc(DILocation::get(function_.getContext(), jump.line, jump.column, location->getScope()));
+      }
+    }
+  }
+
   SmallVector<AllocaInst*> liveAt(const Instruction& point, function_ref<bool(const Holder&)> isWanted) {
     SmallVector<AllocaInst*> live;
     for (const auto& [local, holder] : holders_) {
@@ -156,7 +196,8 @@ class ExitMarker {
   void keep(Instruction& point, bool isLast, Hold least) {
     IRBuilder<> builder(&point);
     for (AllocaInst* local : liveAt(point, [least](const Holder& holder) { return holder.hold >= least; })) {
-      markHolder(builder, *local, {.isKeptToTheEnd = isLast}, compilation_);
+      markHolder(builder, *local, {.ownsParameter = holders_.lookup(local).isParameter, .isKeptToTheEnd = isLast},
+                 compilation_);
     }
   }
 
@@ -241,7 +282,7 @@ class ExitMarker {
 }  // namespace
 
 void markScopeExits(Function& function, const Holders& holders, Compilation& compilation) {
-  if (!holders.empty()) ExitMarker(function, holders, compilation).run();
+  if (!compilation.facts.isSystem(function.getSubprogram())) ExitMarker(function, holders, compilation).run();
 }
 
 }  // namespace belay::compiler

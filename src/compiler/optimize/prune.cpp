@@ -180,6 +180,7 @@ Pruned pruneMarkers(Function& function, Compilation& compilation, const Dominato
   Pruner pruner(function, compilation);
   for (BasicBlock& block : function) pruner.prune(block);
   if (compilation.checks(abi::Kind::Leak)) pruner.result |= pruneLossMarkers(function, compilation, dominators, isLast);
+  if (compilation.tracksUnset() && isLast) advanceUses(function);
   if (compilation.tracksUnset()) pruner.result |= pruneUnsetMarkers(function, dominators);
   return pruner.result;
 }

@@ -27,7 +27,9 @@ bool isNeverOnHeap(const Value* base) {
 bool mayDestroy(const Instruction& instruction) {
   const MarkerKind kind = markerKindOf(instruction);
   if (kind == MarkerKind::Loss) return !isa<ConstantPointerNull>(instruction.getOperand(3));
-  if (kind != MarkerKind::None || !isRealCall(instruction)) return kind == MarkerKind::LossOfBytes;
+  if (kind != MarkerKind::None || !isRealCall(instruction)) {
+    return kind == MarkerKind::LossOfBytes || kind == MarkerKind::Drop;
+  }
   const auto& call = cast<CallBase>(instruction);
   return !call.onlyReadsMemory() && heapCallOf(call) != HeapCall::Allocate && modelOf(call) == nullptr &&
          !call.doesNotReturn();
@@ -52,10 +54,13 @@ class LossPruner {
   bool isSettledElsewhere(const Marker& loss, const Value* base) const {
     if (base->hasNUsesOrMore(kMostUsers)) return false;
     const CallInst& point = loss.call();
+    const MarkedSite& site = loss.site(compilation_);
     return any_of(base->users(), [&](const User* user) {
       const auto* call = dyn_cast<CallBase>(user);
       if (call == nullptr || call == &point || call->getFunction() != point.getFunction()) return false;
-      const bool followsSoon = call->getParent() == point.getParent() && point.comesBefore(call);
+      // What follows a call may yet turn out never to run.
+      const bool followsSoon =
+          !site.isKeptToTheEnd && call->getParent() == point.getParent() && point.comesBefore(call);
       if (heapCallOf(*call) == HeapCall::Release) {
         return call->getArgOperand(0) == base && (followsSoon || dominators_.dominates(call, &point));
       }
@@ -64,7 +69,6 @@ class LossPruner {
         return false;
       }
       const MarkedSite& later = Marker(*const_cast<CallInst*>(cast<CallInst>(call))).site(compilation_);
-      const MarkedSite& site = loss.site(compilation_);
       return (later.fate == abi::Fate::Unknown) == (site.fate == abi::Fate::Unknown) &&
              later.isKeptToTheEnd == site.isKeptToTheEnd && (later.ownsParameter || !site.ownsParameter) &&
              baseOf(call->getArgOperand(2)) != base;
@@ -124,6 +128,10 @@ bool freeLocal(const Marker& marker) {
   if (marker.kind() == MarkerKind::LossOfBytes) {
     const auto* size = dyn_cast<ConstantInt>(marker.size());
     if ((size == nullptr || size->uge(sizeof(abi::Address))) && !splitLossOfBytes(marker, nullptr)) return false;
+    marker.erase();
+    return true;
+  }
+  if (marker.kind() == MarkerKind::Drop && (isOfLocal(marker.pointer()) || marker.pointer() == marker.operand(1))) {
     marker.erase();
     return true;
   }

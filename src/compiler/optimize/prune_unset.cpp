@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/callees.h"
 #include "compiler/objects.h"
 #include "compiler/plan/unset_flow.h"
 
@@ -54,6 +55,25 @@ bool isOnlyFill(const Value* value) {
 }
 
 }  // namespace
+
+void advanceUses(Function& function) {
+  for (BasicBlock& block : function) {
+    const Instruction* lastCall = nullptr;
+    for (Instruction& instruction : make_early_inc_range(block)) {
+      if (isRealCall(instruction)) lastCall = &instruction;
+      if (markerKindOf(instruction) != MarkerKind::Use || Marker(cast<CallInst>(instruction)).operandCount() != 1) {
+        continue;
+      }
+      auto* load = dyn_cast<LoadInst>(instruction.getOperand(1));
+      if (load == nullptr || load->getParent() != &block || (lastCall != nullptr && load->comesBefore(lastCall))) {
+        continue;
+      }
+      Instruction* next = load->getNextNode();
+      while (next != &instruction && markerKindOf(*next) == MarkerKind::Use) next = next->getNextNode();
+      if (next != &instruction) instruction.moveBefore(next->getIterator());
+    }
+  }
+}
 
 Pruned pruneUnsetMarkers(Function& function, const DominatorTree& dominators) {
   Pruned pruned;

@@ -7,6 +7,9 @@
 
 namespace belay::compiler {
 
+/// Moves each use that is sure to follow a load up to it, so that the value's state need not be kept.
+void advanceUses(llvm::Function& function);
+
 Pruned pruneUnsetMarkers(llvm::Function& function, const llvm::DominatorTree& dominators);
 
 }  // namespace belay::compiler

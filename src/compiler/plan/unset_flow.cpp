@@ -156,9 +156,15 @@ void UnsetFlow::arrive(const Value& value) {
 
 void UnsetFlow::add(const Value* value, Lineage lineage) {
   if (!lineage) return;
+  lineage.isComputed |= !value->getType()->isPointerTy() || isa<AllocaInst, Argument>(value) ||
+                        (isa<CallBase>(value) && !isMarker(*value));
   Lineage& known = lineages_[value];
-  if ((lineage.tags & ~known.tags) == 0 && (known.variable || !lineage.variable)) return;
-  known = {known.tags | lineage.tags, known.variable ? known.variable : lineage.variable};
+  if ((lineage.tags & ~known.tags) == 0 && (known.variable || !lineage.variable) &&
+      (known.isComputed || !lineage.isComputed)) {
+    return;
+  }
+  known = {known.tags | lineage.tags, known.variable ? known.variable : lineage.variable,
+           known.isComputed || lineage.isComputed};
   pending_.push_back(value);
 }
 

@@ -14,6 +14,8 @@ struct Lineage {
   std::uint32_t tags = 0;            ///< A bit for each `UnsetFlow::tagOf` of an arrival.
   std::optional<unsigned> variable;  ///< A fresh local, as an index into `Compilation::variables`.
 
+  bool isComputed = false;  ///< It has not been a pointer that was loaded, or a fresh one, all along.
+
   explicit operator bool() const { return tags != 0 || variable; }
 };
 

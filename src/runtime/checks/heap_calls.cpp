@@ -8,6 +8,11 @@
 namespace belay::runtime {
 namespace {
 
+/// A block whose release has been refused is no leak as well.
+void excuse(const Block& block) {
+  if (const std::optional<Record> record = liveBlockAt(block.range.start)) addRemark(*record, kIgnored);
+}
+
 /// How the release differs from the allocation; empty if it does not.
 std::string_view mismatch(const Release& how, const Block& block) {
   if (how.allocator != block.origin.allocator) return "form";
@@ -51,6 +56,7 @@ bool mayDestroy(Address object, Provenance provenance, bool readsLength, const a
     finding->reason = block.onHeap() ? "outside" : "not-heap";
   }
   report(*finding);
+  excuse(block);
   return false;
 }
 
@@ -82,6 +88,7 @@ std::optional<Record> examineRelease(Address pointer, Release how, CallPoint cal
     finding.reason = block.range.holds(pointer, 0) ? "interior" : "outside";
   }
   report(finding);
+  excuse(block);
   return std::nullopt;
 }
 

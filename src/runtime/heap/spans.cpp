@@ -6,6 +6,8 @@ namespace {
 
 constexpr std::uint64_t kSparseSize = 64 * MiB;
 constexpr std::uint64_t kSmallHeap = 2 * MiB;  // too small to be worth a huge page
+/// With few zero bytes, so that other data is unlikely to look like a packed pointer.
+constexpr Address kMainStart = kHeapSpace.start + 0x1d'b700'0000;
 constexpr Address kHugeStart = kHeapSpace.start + 512 * GiB;
 constexpr Address kSparseStart = kHugeStart + 512 * GiB;
 
@@ -106,7 +108,7 @@ void gatherFreeSpans(Arena& arena, std::uint64_t keptBytes) {
 }  // namespace
 
 constinit Arena arenas[3] = {
-    {{kHeapSpace.start, kHugeStart}, kChunkSize, kHeapSpace.start, nullptr},
+    {{kMainStart, kHugeStart}, kChunkSize, kMainStart, nullptr},
     {{kHugeStart, kSparseStart}, kOwnPagesSize, kHugeStart, nullptr},
     {{kSparseStart, kHeapSpace.end}, kOwnPagesSize, kSparseStart, nullptr},
 };

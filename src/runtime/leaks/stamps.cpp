@@ -3,6 +3,7 @@
 #include <sys/syscall.h>
 
 #include "abi/entry_points.h"
+#include "runtime/records/dropped.h"
 #include "runtime/threads/traces.h"
 
 namespace belay::runtime {
@@ -32,11 +33,13 @@ std::uint32_t completed(std::uint32_t stamp) {
   return (threadWords.clock += abi::kClockTick) | stamp;
 }
 
-[[gnu::always_inline]] inline void stampWords(Range words, std::uint64_t stamp) {
+[[gnu::always_inline]] inline void stampWords(Range words, std::uint64_t stamp, bool mayBeDropped = false) {
   for (Address word = words.start; word + 8 <= words.end; word += 8) {
     Address value = 0;
     __builtin_memcpy(&value, at<void>(word), sizeof value);
-    if (kHeapSpace.contains(value)) storeRelaxed(recordAt(value)[Lane::Stamp], stamp);
+    if (kHeapSpace.contains(value) && !(mayBeDropped && isDropped(word))) {
+      storeRelaxed(recordAt(value)[Lane::Stamp], stamp);
+    }
   }
 }
 
@@ -66,16 +69,16 @@ std::uint32_t completed(std::uint32_t stamp) {
         found |= _mm_cmpeq_epi32(_mm_srli_epi64(loadBytes(at<void>(next + offset)), abi::kHeapShift),
                                  _mm_set1_epi64x(abi::kHeapStart >> abi::kHeapShift | ~std::uint64_t{UINT32_MAX}));
       }
-      if (_mm_movemask_epi8(found) != 0) stampWords({next, next + 64}, stamp);
+      if (_mm_movemask_epi8(found) != 0) stampWords({next, next + 64}, stamp, true);
     }
-    stampWords({next, part.end}, stamp);
+    stampWords({next, part.end}, stamp, true);
   });
 }
 
 }  // namespace
 
 void stampPointersIn(Range range, std::uint32_t stamp) {
-  if (range.size() > 128 || isGuarded(range.start)) {
+  if (range.size() > 128 || (loadRelaxed(chunkOf(range.start).runtimeFlags) & (kGuarded | kHoldsDropped)) != 0) {
     stampMany(range, timed(stamp));
   } else {
     stampWords(range, timed(stamp));
@@ -99,6 +102,19 @@ void belay_loseBytes(Address start, std::uint64_t size, std::uint32_t stamp) {
   if (size < sizeof(Address) || !holder.admits(start, size)) return;  // a faulty write has its own finding
   stampPointersIn({start, start + size}, completed(stamp));
 }
+
+void belay_drop(Address start, Address end, std::uint32_t stamp) {
+  if (!kHeapSpace.contains(start) || start % sizeof(Address) != 0 || end <= start ||
+      !recordAt(start).admits(start, end - start)) {
+    return;
+  }
+  stampWords({start, end}, timed(stamp), true);
+  for (Address word = start; word + sizeof(Address) <= end; word += sizeof(Address)) {
+    if (kHeapSpace.contains(*at<Address>(word))) markDropped(word);
+  }
+}
+
+void belay_wipeStack() { wipeDeadStack(6 * KiB); }  // as deep as a signal's frame
 
 void belay_hide(Address value) {
   if (const std::optional<Record> record = liveBlockAt(value)) addRemark(*record, kHidden);

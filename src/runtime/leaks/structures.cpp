@@ -11,8 +11,8 @@ namespace {
 
 using abi::Fate;
 
-constexpr std::string_view kFateNames[] = {"unknown",     "overwritten", "scope",       "ignored", "passed",
-                                           "owner-freed", "thrown",      "owner-freed", "jumped"};
+constexpr std::string_view kFateNames[] = {"unknown",     "overwritten", "scope",  "ignored",     "passed",
+                                           "owner-freed", "dropped",     "thrown", "owner-freed", "jumped"};
 
 constexpr std::uint64_t kLookBack = 256;
 

@@ -38,13 +38,6 @@ bool rest(std::uint64_t nanoseconds) {
   return state.load() == kRunning;
 }
 
-/// After `pthread_exit` in `main`, the process ends with its last thread.
-bool isAlone() {
-  char buffer[2048];
-  const std::string_view status(buffer, File("/proc/self/status").read(buffer, sizeof buffer, 0));
-  return status.find("State:\tZ") != std::string_view::npos && status.find("Threads:\t2\n") != std::string_view::npos;
-}
-
 void printFromWatcher(std::string_view text) {
   const long program = systemCall(SYS_pidfd_open, process, 0);
   const long borrowed = program >= 0 ? systemCall(SYS_pidfd_getfd, program, 2, 0) : program;
@@ -68,7 +61,7 @@ void* watch(void* /*unused*/) {
   constexpr std::uint64_t kNoise = 20'000;  // between the two readings of the clocks
   std::uint64_t searched = 0, seen = 0, cost = 0, rested = 0;
   bool hasSuspects = false;
-  while (rest(hasSuspects ? kSecondLook : kShortestRest) && !isAlone()) {
+  while (rest(hasSuspects ? kSecondLook : kShortestRest)) {
     rested += hasSuspects ? kSecondLook : kShortestRest;
     const std::uint64_t used = programsTime();
     const bool isBusy = used > std::exchange(seen, used) + kShortestRest / 10;
@@ -115,12 +108,11 @@ void stopWatcher(bool forGood) {
     return;
   }
   wake(state);
-  if (forGood) return;
   joinPlainThread(handle, nullptr);
   // It counts as a thread of the process a little longer than it takes to join.
-  while (systemCall(SYS_tgkill, process, watcherId, 0) == 0) systemCall(SYS_sched_yield);
+  while (!forGood && systemCall(SYS_tgkill, process, watcherId, 0) == 0) systemCall(SYS_sched_yield);
   state = kStopped;
-  isWatcherWanted = true;
+  isWatcherWanted = !forGood;
 }
 
 void forgetWatcher() { isWatcherWanted |= state.exchange(kStopped) == kRunning; }

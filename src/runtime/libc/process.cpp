@@ -12,6 +12,7 @@
 #include "runtime/leaks/places.h"
 #include "runtime/leaks/search.h"
 #include "runtime/leaks/watcher.h"
+#include "runtime/libc/threads.h"
 #include "runtime/platform/linkage.h"
 #include "runtime/platform/modules.h"
 #include "runtime/platform/tool.h"
@@ -46,6 +47,7 @@ void afterForkInChild() {
   forgetOtherThreads();
   forgetFindings();
   forgetWatcher();
+  watchThreadEnds();
   disinheritBlocks();
   ownProcess = systemCall(SYS_getpid);
 }
@@ -53,10 +55,7 @@ void afterForkInChild() {
 /// Settles the leaks, and returns the status to exit with.
 int finish(int status, OwnRoots own) {
   // A child that did not come by `fork` has its parent's state.
-  if (ownProcess == systemCall(SYS_getpid)) {
-    stopWatcher(true);
-    searchForLeaks(Occasion::Ending, own);
-  }
+  if (ownProcess == systemCall(SYS_getpid)) searchForLeaks(Occasion::Ending, own);
   return conclude(status);
 }
 
@@ -75,6 +74,7 @@ void atExit(int status, void* /*unused*/) {
   if (std::exchange(started, true)) return;
   addSignalStack(self());
   ownProcess = systemCall(SYS_getpid);
+  watchThreadEnds();
   locateTool();
   loadOptions();
   if (options.historyDepth != 0) traceDepth = options.historyDepth;

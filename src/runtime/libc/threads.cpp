@@ -1,4 +1,5 @@
-// A thread's start and end.
+#include "runtime/libc/threads.h"
+
 #include <pthread.h>
 
 #include <cerrno>
@@ -9,6 +10,7 @@
 #include "runtime/blocks/locals.h"
 #include "runtime/blocks/passed_pointers.h"
 #include "runtime/findings/fatal_signals.h"
+#include "runtime/leaks/watcher.h"
 #include "runtime/platform/linkage.h"
 #include "runtime/threads/traces.h"
 
@@ -31,6 +33,7 @@ struct StrayResult {
 };
 
 pthread_key_t exitKey;
+std::atomic<int> threadsLeft;
 StrayResult strayResults[64];
 
 StrayResult& strayResultOf(pthread_t thread) { return strayResults[hashFinish(thread) % std::size(strayResults)]; }
@@ -54,6 +57,8 @@ void endThread(void* returned) {
   Thread& thread = self();
   removeThreadLocals();
   if (returned != &thread && thread.stack.contains(stackPointer())) releaseStack({thread.stack.start, stackPointer()});
+  // The last thread to end calls `exit`, which needs the program's descriptors.
+  if (--threadsLeft == 0) stopWatcher(true);
   wipeDeadStack();
   storeRelaxed(thread.exiting, true);
 }
@@ -61,6 +66,7 @@ void endThread(void* returned) {
 void* runThread(void* request) {
   const Start start = *static_cast<Start*>(request);
   Thread& thread = adoptThread(start.number);
+  storeRelaxed(static_cast<Start*>(request)->argument, nullptr);  // or this would seem to be where it was lost
   std::free(request);
   thread.stack = ownStack();
   thread.words = &threadWords;
@@ -85,21 +91,28 @@ void* runThread(void* request) {
 
 }  // namespace
 
+void watchThreadEnds() {
+  static const bool kHasKey = pthread_key_create(&exitKey, endThread) == 0;
+  threadsLeft = 1;
+  if (kHasKey) pthread_setspecific(exitKey, &exitKey);
+}
+
 BELAY_EXPORT int createThread(pthread_t* handle, const pthread_attr_t* attributes, void* (*routine)(void*),
                               void* argument) BELAY_WRAPPER(pthread_create);
 
 int createThread(pthread_t* handle, const pthread_attr_t* attributes, void* (*routine)(void*), void* argument) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, [] { pthread_key_create(&exitKey, endThread); });
   auto* start = static_cast<Start*>(std::malloc(sizeof(Start)));
   if (start == nullptr) return EAGAIN;
   const std::optional<Record> strayOf =
       takePassed(self(), addressOf(argument), addressOf(&pthread_create), kArgumentIndex);
   *start = {routine, argument, strayOf, takeThreadNumber()};
+  ++threadsLeft;
   pthread_attr_t roomier = withRoomierStack(attributes);
   int error = createPlainThread(handle, &roomier, runThread, start);
   if (error == EAGAIN) error = createPlainThread(handle, attributes, runThread, start);
-  if (error != 0) std::free(start);
+  if (error == 0) return 0;
+  --threadsLeft;
+  std::free(start);
   return error;
 }
 

@@ -15,7 +15,8 @@ using abi::Provenance;
 /// Bits of `abi::Chunk::runtimeFlags`.
 enum ChunkState : std::uint8_t {
   kHoldsNotes = 1,
-  kGuarded = 2,  ///< The program has made a page in it unreadable.
+  kHoldsDropped = 4,  ///< See dropped.h.
+  kGuarded = 2,       ///< The program has made a page in it unreadable.
 };
 
 /// The low bits of a block's `Identity` word. A new block starts with none.

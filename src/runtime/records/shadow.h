@@ -20,6 +20,7 @@ enum ShadowCode : std::uint8_t {
   kSeen = 0xab,      ///< The same, but plain code may have set some of its bits to what they were.
   kDoubtful = 0xad,  ///< Plain code may have written the pattern's byte. Unset only as part of an impossible value.
   kShifted = 0xb5,   ///< Unset while it holds any of the pattern's bytes.
+  kDropped = 0xd5,   ///< Set; see dropped.h.
   kComputed = 0x7f,  ///< The mask for a byte that is unset throughout and holds something else.
 };
 
@@ -28,8 +29,15 @@ inline Range shadowOf(Range range) {
   return {addressOf(shadowOf(range.start)), addressOf(shadowOf(range.start)) + range.size()};
 }
 
+/// What more there is to say about the aligned word of eight bytes that the address is in, if its shadow is not zero.
+inline std::uint32_t& sideWordOf(Address address) {
+  return at<std::uint32_t>(kOriginSpace.start)[address % abi::kShadowSize / 8];
+}
+
 /// No sane range is larger, and the shadow's margin covers one that is not.
 inline constexpr std::uint64_t kLargestShadowed = abi::kShadowMargin;
+
+inline constexpr std::uint64_t kPatternWord = 0x1'0000'0001UL * abi::kFillPattern;
 
 constexpr std::uint8_t patternAt(Address address) { return abi::kFillPattern >> (address % 4 * 8); }
 inline constexpr std::uint8_t kPatternFamily = 0xf4, kPatternFamilyBits = 0xfc;

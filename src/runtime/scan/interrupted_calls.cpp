@@ -4,21 +4,35 @@
 
 #include <cerrno>
 #include <csignal>
+#include <utility>
 
 namespace belay::runtime {
 namespace {
 
-constexpr unsigned kLoadLength = 5;  // of `mov $number, %eax`, which glibc puts right before each `syscall`
 constexpr unsigned kCallLength = 2;
 
+/// The handler's own call has been interrupted in turn.
+[[gnu::tls_model("initial-exec")]] constinit thread_local bool isToRepeat;
+
+/// A thread can enter a call between being seen to run and getting the signal, and the kernel does not say which.
+/// glibc loads the number with `mov $number, %eax` or `xor %eax, %eax`, right before the call or nearly so.
 std::optional<long> numberBefore(Address pc) {
-  if (pc % kPageSize < kLoadLength + kCallLength && !isMapped(pc - kLoadLength - kCallLength)) return std::nullopt;
-  const auto* code = at<const unsigned char>(pc - kLoadLength - kCallLength);
-  if (code[0] != 0xb8 || code[kLoadLength] != 0x0f || code[kLoadLength + 1] != 0x05) return std::nullopt;
-  return code[1] | code[2] << 8;
+  constexpr unsigned kFarthest = 16;
+  const auto* end = at<const unsigned char>(pc - kCallLength);
+  if ((pc % kPageSize < kFarthest + kCallLength && !isMapped(pc - kFarthest - kCallLength)) || end[0] != 0x0f ||
+      end[1] != 0x05) {
+    return std::nullopt;
+  }
+  for (const unsigned char* code = end - 2; code >= end - kFarthest; --code) {
+    if (code[0] == 0x31 && code[1] == 0xc0 && (code[-1] & 0xf0) != 0x40) return 0;
+    if (code + 5 <= end && code[0] == 0xb8 && code[-1] != 0x41 && code[2] <= 1 && code[3] == 0 && code[4] == 0) {
+      return code[1] | code[2] << 8;
+    }
+  }
+  return std::nullopt;
 }
 
-long repeat(long number, const greg_t* registers) {
+[[gnu::noinline]] long repeat(long number, const greg_t* registers) {
   return systemCall(number, registers[REG_RDI], registers[REG_RSI], registers[REG_RDX], registers[REG_R10],
                     registers[REG_R8], registers[REG_R9]);
 }
@@ -70,18 +84,19 @@ void resumeInterruptedCall(ucontext_t& context, const WaitingCall& call, std::at
   const auto pc = static_cast<Address>(registers[REG_RIP]);
   const bool hasFailed = registers[REG_RAX] == -EINTR;
   if (registers[REG_RCX] != registers[REG_RIP] || (!hasFailed && registers[REG_RAX] <= 0)) return;
-  const bool wasSeen = call.pc == pc;
-  const std::optional<long> number = wasSeen ? call.number : numberBefore(pc);
-  if (!number || (!hasFailed && !mayBeCutShort(*number)) || isSignalDue(context)) return;
-  if (hasFailed && !wasSeen) {  // it has only just begun
-    registers[REG_RIP] -= kLoadLength + kCallLength;
+  const std::optional<long> number = call.pc == pc ? call.number : numberBefore(pc);
+  const bool wasWaiting = isWaiting != nullptr && isWaiting->load();
+  const bool isOwnCall = wasWaiting && pc - addressOf(&repeat) < 64;
+  if ((!isOwnCall && (!number || (!hasFailed && !mayBeCutShort(*number)))) || isSignalDue(context)) return;
+  if (isOwnCall && call.pc != pc) {
+    isToRepeat = hasFailed;
     return;
   }
-  const bool wasWaiting = isWaiting != nullptr && isWaiting->exchange(true);
+  if (isWaiting != nullptr) *isWaiting = true;
   systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &context.uc_sigmask, nullptr, sizeof(std::uint64_t));
   if (hasFailed) {
-    registers[REG_RAX] =
-        keepsDeadline(*number, registers) ? systemCall(SYS_restart_syscall) : repeat(*number, registers);
+    registers[REG_RAX] = repeat(keepsDeadline(*number, registers) ? SYS_restart_syscall : *number, registers);
+    while (std::exchange(isToRepeat, false)) registers[REG_RAX] = repeat(*number, registers);
   } else {
     finishTransfer(*number, registers);
   }

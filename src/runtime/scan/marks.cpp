@@ -102,11 +102,11 @@ void findPackedPointers(Range bytes, Sink sink) {
 }
 
 void markOffsets(std::span<const std::uint64_t> offsets) {
-  const std::uint64_t fineLimit = mainArena().top - kHeapSpace.start;
+  const Range fine{mainArena().space.start - kHeapSpace.start, mainArena().top - kHeapSpace.start};
   for (const std::uint64_t offset : offsets) {
-    if (offset < fineLimit) [[likely]] {
+    if (fine.contains(offset)) [[likely]] {
       fineMarks()[offset / kHeapAlignment / 8] |= 1 << (offset / kHeapAlignment % 8);
-    } else if (offset >= mainArena().space.size()) {
+    } else if (offset >= mainArena().space.end - kHeapSpace.start) {
       coarseMarks()[offset / kOwnPagesSize] = 1;
     }
   }
@@ -135,7 +135,8 @@ bool isMarked(Range range) {
 }
 
 void clearMarks() {
-  std::memset(fineMarks(), 0, (mainArena().top - kHeapSpace.start) / kHeapAlignment / 8);
+  std::memset(fineMarks() + (mainArena().space.start - kHeapSpace.start) / kHeapAlignment / 8, 0,
+              (mainArena().top - mainArena().space.start) / kHeapAlignment / 8);
   for (const Arena& arena : std::span(arenas).subspan(1)) {
     std::memset(coarseMarks() + (arena.space.start - kHeapSpace.start) / kOwnPagesSize, 0,
                 (arena.top - arena.space.start) / kOwnPagesSize);

@@ -122,6 +122,7 @@ OthersPaused::OthersPaused(Pause which, Sink sink) {
     const Sighting seen = lookAt(thread);
     if (seen.state == Sighting::Gone) {
       thread.pause.number = number;
+      if (thread.number == 1) thread.pause.stackPointer = thread.stack.end - kPageSize;  // its arguments stay
       return;
     }
     if (seen.state == Sighting::Waiting) {

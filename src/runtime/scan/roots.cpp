@@ -1,7 +1,9 @@
 #include "runtime/scan/roots.h"
 
 #include <sys/syscall.h>
+#include <utility>
 
+#include "runtime/records/dropped.h"
 #include "runtime/records/notes.h"
 #include "runtime/scan/kernel.h"
 #include "runtime/scan/stacks.h"
@@ -25,12 +27,21 @@ Scratch& scratch() {
   return own != nullptr ? *own : *(own = allocateInternal<Scratch>());
 }
 
+/// Whether the stack pointer is inside a local, such as a fiber's stack, which has live frames below it.
+bool isInsideLocal(Address sp) {
+  for (Address below = sp - kGranuleSize; sp - below < 2 * kChunkSize; below -= 8 * kGranuleSize) {
+    if (const Record record = recordAt(below); !record.isBlank() && record.admits(sp, 0)) return true;
+  }
+  return false;
+}
+
 /// Where the live part starts, if the mapping is a thread's stack.
 std::optional<Address> liveStackStart(Range mapping) {
   for (const Thread* thread = firstThread(); thread != nullptr; thread = thread->next) {
     const Address sp = thread->id.load() != 0 ? thread->pause.stackPointer.load() : 0;
     // A stack that the program provides may share its mapping with other data.
-    if (mapping.contains(sp) && thread->stack.contains(sp) && mapping.start + kChunkSize >= thread->stack.start) {
+    if (mapping.contains(sp) && thread->stack.contains(sp) && mapping.start + kChunkSize >= thread->stack.start &&
+        !isInsideLocal(sp)) {
       return sp;
     }
   }
@@ -70,6 +81,21 @@ void MemoryReader::forEachWrittenRun(Range range, Pages pages, Visit visit) cons
 void MemoryReader::find(Range copy) {
   (search_ == Search::Odd ? findPackedPointers : findPointers)(copy, sink_);
   bytesRead += copy.size();
+}
+
+void MemoryReader::findAroundDropped(Range range) {
+  const auto mayHoldDropped = [](Address address) {
+    return (loadRelaxed(chunkOf(address).runtimeFlags) & kHoldsDropped) != 0;
+  };
+  for (Address word = roundUp(range.start, 8); word + 8 <= range.end && search_ != Search::Everywhere;) {
+    if (!mayHoldDropped(word)) {
+      word = roundDown(word, kChunkSize) + kChunkSize;
+      continue;
+    }
+    if (isDropped(word)) find({std::exchange(range.start, word + 8), word});
+    word += 8;
+  }
+  find(range);
 }
 
 void MemoryReader::readThroughKernel(Range range, Pages pages) {
@@ -151,7 +177,7 @@ bool MemoryReader::readRoots(Address ownStackPointer) {
 
 void MemoryReader::readHeap(Range range) {
   const auto readDirectly = [this](Range part) {
-    if (!part.empty()) forEachWrittenRun(part, Pages::Private, [this](Range run) { find(run); });
+    if (!part.empty()) forEachWrittenRun(part, Pages::Private, [this](Range run) { findAroundDropped(run); });
   };
   const Range* guards = scratch().guards;
   const Range* end = guards + guardCount_;

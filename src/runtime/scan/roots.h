@@ -37,6 +37,7 @@ class MemoryReader {
   template <typename Visit>
   void forEachWrittenRun(Range range, Pages pages, Visit visit) const;
   void find(Range copy);
+  void findAroundDropped(Range range);
   void readThroughKernel(Range range, Pages pages);
   void readStack(Range live);
   void readMapping(const Mapping& mapping);

@@ -94,12 +94,11 @@ Range ownStack() {
   return {addressOf(low), addressOf(low) + size};
 }
 
-[[gnu::noinline]] void wipeDeadStack() {
-  constexpr std::uint64_t kDepth = 24 * KiB;
+[[gnu::noinline]] void wipeDeadStack(std::uint64_t depth) {
   const Range stack = self().stack;
-  if (!stack.contains(stackPointer()) || stackPointer() - stack.start < kDepth + 2 * kPageSize) return;
-  void* dead = __builtin_alloca(kDepth);
-  std::memset(dead, 0, kDepth);
+  if (!stack.contains(stackPointer()) || stackPointer() - stack.start < depth + 2 * kPageSize) return;
+  void* dead = __builtin_alloca(depth);
+  std::memset(dead, 0, depth);
   __asm__ volatile("" : : "r"(dead) : "memory");
 }
 

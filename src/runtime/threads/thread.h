@@ -117,7 +117,7 @@ bool hasEnded(const Thread& thread);
 Range ownStack();
 
 /// Clears the stack right below the caller's frame, where the pointers that its callees had would hide leaks.
-void wipeDeadStack();
+void wipeDeadStack(std::uint64_t depth = 24 * KiB);
 
 /// Frees the state of threads that have ended for reuse.
 void forgetEndedThreads();

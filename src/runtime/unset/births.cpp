@@ -1,5 +1,6 @@
 #include "runtime/unset/births.h"
 
+#include "runtime/records/shadow.h"
 #include "runtime/threads/traces.h"
 
 namespace belay::runtime {
@@ -15,7 +16,7 @@ std::uint32_t indexOf(Birth birth) {
   const auto bits = static_cast<std::uint64_t>(birth);
   const std::uint64_t home = hashFinish(bits);
   for (std::uint64_t probe = 0; probe < 32; ++probe) {
-    const std::uint32_t index = (home + probe) % (kCapacity - 1) + 1;
+    const std::uint32_t index = std::max<std::uint32_t>((home + probe) % kCapacity, 1);
     std::uint64_t owner = loadRelaxed(births()[index]);
     if (owner == 0 &&
         __atomic_compare_exchange_n(&births()[index], &owner, bits, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
@@ -31,21 +32,17 @@ std::uint32_t sealOf(const Holder& holder) {
   return (hashFinish(static_cast<std::uint64_t>(holder.birth)) | 1) << kIndexBits;
 }
 
-std::uint32_t& entryAt(Address address) {
-  return at<std::uint32_t>(kOriginSpace.start)[address % abi::kShadowSize / 8];
-}
-
 }  // namespace
 
 Birth birthAt(const Holder& holder, Address address) {
-  const std::uint32_t index = loadRelaxed(entryAt(address)) ^ sealOf(holder);
+  const std::uint32_t index = loadRelaxed(sideWordOf(address)) ^ sealOf(holder);
   return index < kCapacity ? Birth{loadRelaxed(births()[index])} : holder.birth;
 }
 
 void setBirth(const Holder& holder, Range bytes, Birth birth) {
   const std::uint32_t entry = birth == holder.birth ? 0 : indexOf(birth) | sealOf(holder);
   for (Address word = roundDown(bytes.start, 8); word < bytes.end; word += 8) {
-    if (loadRelaxed(entryAt(word)) != entry) storeRelaxed(entryAt(word), entry);
+    if (loadRelaxed(sideWordOf(word)) != entry) storeRelaxed(sideWordOf(word), entry);
   }
 }
 

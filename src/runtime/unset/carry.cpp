@@ -14,7 +14,7 @@ namespace {
 
 /// The shadow for a byte that is about to be stored.
 std::uint8_t codeFor(Address address, std::uint8_t value, std::uint8_t bits) {
-  if (bits == kSeen || bits == kDoubtful || bits == kShifted) return bits & ~1;
+  if (bits == kSeen || bits == kDoubtful || bits == kShifted || bits == kDropped) return bits & ~1;
   if (bits != 0xff) return bits;
   if (value == patternAt(address)) return kFresh;
   return isOfPattern(value) ? kShifted : kComputed;
@@ -137,7 +137,9 @@ void belay_traceUnset(std::uint32_t tags, const Variable* variable) {
 
 void belay_storeUnset(Provenance holder, Address start, std::uint32_t size, std::uint64_t value, std::uint64_t bits) {
   std::uint8_t* codes = shadowOf(start);
-  for (std::uint32_t index = 0; index < size; ++index) {
+  const bool isWholeWord = bits == UINT64_MAX && value == kPatternWord && start % 4 == 0;
+  if (isWholeWord) std::memset(codes, kFresh, sizeof value);
+  for (std::uint32_t index = 0; index < size && !isWholeWord; ++index) {
     storeRelaxed(codes[index], codeFor(start + index, value >> (8 * index), bits >> (8 * index)));
   }
   if (bits == 0) return;

@@ -34,6 +34,10 @@ Birth birthOf(Origin origin) {
   return known.isShared ? Range{} : known.range;
 }
 
+Holder heapHolder(Range range, Origin origin) {
+  return {range, birthOf(origin), codeOf(origin.traceId()) != Code::TracksUnset};
+}
+
 Holder unknownHolder(Address address) {
   if (self().stack.contains(address) || (loadRelaxed(chunkOf(address).flags) & abi::kStack) != 0) return {};
   return {.range = privateMappingAt(address)};
@@ -51,11 +55,18 @@ Block blockBorn(Birth birth) {
 }
 
 Holder holderOf(Provenance provenance, Address address) {
+  if (provenance == Provenance::ByValue && kHeapSpace.contains(address) &&
+      loadRelaxed(chunkOf(address).flags) < abi::kStack) [[likely]] {
+    const Record record = recordAt(address);
+    return record.admits(address, 1) && !record.isBlank()
+               ? heapHolder({record.start(), record.end()}, Origin::of(record))
+               : Holder{};
+  }
   const Block block = blockOf(provenance == Provenance::ByValue ? recordAt(address).provenance() : provenance);
   if (block.state == Block::State::Unknown) return unknownHolder(address);
   if (block.state != Block::State::Live || !block.range.contains(address)) return {};
   if (block.onHeap()) {
-    return {block.range, birthOf(block.origin), codeOf(block.origin.traceId()) != Code::TracksUnset};
+    return heapHolder(block.range, block.origin);
   }
   if (block.variable->storage >= abi::Storage::Global) return {.range = block.range};
   if ((block.variable->declaration.scope.get()->disabledKinds & abi::bitOf(abi::Kind::Uninitialized)) != 0) return {};

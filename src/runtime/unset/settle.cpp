@@ -171,8 +171,14 @@ void handOver(Provenance provenance, Address pointer) {
 std::uint64_t unsetBitsAt(const Holder& holder, Range bytes, std::uint32_t flags) {
   const Range held = bytes.within(holder.range);
   if (held.empty()) return 0;
-  settle(holder, held);
   const std::uint8_t* codes = shadowOf(bytes.start);
+  // The usual case, and one that needs no look at the neighbours.
+  const auto wordAt = [](const void* start) { return loadRelaxed(*static_cast<const std::uint64_t*>(start)); };
+  if (held.size() == 8 && held.start % 8 == 0 && flags == 0 && wordAt(codes) == UINT64_MAX &&
+      wordAt(at<void>(held.start)) == kPatternWord) {
+    return UINT64_MAX;
+  }
+  settle(holder, held);
   const auto isIntact = [](std::uint8_t code) { return code == kFresh || code == kSeen || code == kDoubtful; };
   const bool isImpossible =
       (flags & abi::kLoadsBool) != 0 || (held.size() == 8 && std::all_of(codes, codes + 8, isIntact));
@@ -180,7 +186,7 @@ std::uint64_t unsetBitsAt(const Holder& holder, Range bytes, std::uint32_t flags
   for (std::uint64_t index = held.start - bytes.start; index < held.end - bytes.start; ++index) {
     const std::uint8_t code = loadRelaxed(codes[index]);
     std::uint8_t mask = isUnsetThroughout(code) && code != kComputed ? 0xff : code;
-    if (code == kDoubtful) mask = isImpossible ? 0xff : 0;
+    if (code == kDoubtful || code == kDropped) mask = isImpossible && code == kDoubtful ? 0xff : 0;
     if ((flags & abi::kLoadsBits) != 0 && (code == kSeen || holder.madeByPlainCode)) mask = 0;
     bits |= std::uint64_t{mask} << (8 * index);
   }
@@ -195,7 +201,7 @@ Range firstUnsetRun(const Holder& holder, Range bytes, bool ignoresSpareBits) {
        ++next) {
     if (next >= settled) settle(holder, {next, settled = std::min(next + kLookAhead, bytes.end)});
     const std::uint8_t code = codeAt(next);
-    if (code == kSet || code == kDoubtful) continue;
+    if (code == kSet || code == kDoubtful || code == kDropped) continue;
     if (ignoresSpareBits && !isUnsetThroughout(code)) {
       next |= 3;
       continue;

@@ -40,6 +40,7 @@ enum class Reason : std::uint8_t {
   Ignored,
   Passed,
   OwnerFreed,
+  Dropped,
   Thrown,
   Jumped,
   Reachable,

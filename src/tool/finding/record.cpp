@@ -19,12 +19,12 @@ constexpr auto namesOf(Operation /*tag*/) {
   return std::array{"", "read", "write", "call", "free", "realloc", "delete", "delete[]"};
 }
 constexpr auto namesOf(Reason /*tag*/) {
-  return std::array{"",          "unterminated",   "unmapped",    "protected", "unallocated", "interior",
-                    "outside",   "not-heap",       "form",        "size",      "alignment",   "overlap",
-                    "null",      "stack-overflow", "branch",      "address",   "argument",    "result",
-                    "string",    "output",         "unknown",     "untracked", "overwritten", "scope",
-                    "ignored",   "passed",         "owner-freed", "thrown",    "jumped",      "reachable",
-                    "described", "described-dead"};
+  return std::array{"",          "unterminated",   "unmapped",      "protected", "unallocated", "interior",
+                    "outside",   "not-heap",       "form",          "size",      "alignment",   "overlap",
+                    "null",      "stack-overflow", "branch",        "address",   "argument",    "result",
+                    "string",    "output",         "unknown",       "untracked", "overwritten", "scope",
+                    "ignored",   "passed",         "owner-freed",   "dropped",   "thrown",      "jumped",
+                    "reachable", "described",      "described-dead"};
 }
 constexpr auto namesOf(Storage /*tag*/) {
   return std::array{"heap", "local", "parameter", "temporary", "alloca", "global", "thread-local", "literal"};

@@ -9,7 +9,9 @@ namespace {
 
 void addEvent(std::vector<Step>& steps, const std::optional<Event>& event, std::string what, std::uint64_t thread) {
   if (!event || event->stack.empty()) return;
-  if (event->thread != 0 && event->thread != thread) what += ", in " + threadName(event->thread);
+  if (event->thread != 0 && event->thread != std::max<std::uint64_t>(thread, 1)) {
+    what += ", in " + threadName(event->thread);
+  }
   steps.push_back({.what = std::move(what), .place = placeOf(event->stack), .stack = event->stack});
 }
 

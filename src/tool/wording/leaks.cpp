@@ -26,6 +26,7 @@ std::string howLost(const Finding& finding) {
     case Reason::Overwritten:
       return pointer + " is overwritten" + (isNamed && !finding.callee.empty() ? " by " + callee : inside);
     case Reason::Scope: return pointer + " goes out of scope" + inside;
+    case Reason::Dropped: return pointer + " is dropped from its container" + inside;
     case Reason::Thrown: return pointer + " goes out of scope through an exception";
     case Reason::Jumped: return pointer + " goes out of scope through a jump";
     case Reason::Ignored: return (isNamed ? "the result of " + pointer : "a result") + " is ignored";

@@ -2,9 +2,9 @@
 .section belay_sites,"a"
 .balign 8
 .quad 0
-.long 0x51730001, 16, 0x7fffffff, 1000
+.long 0x51730002, 32, 0x7fffffff, 1000, 0, 0, 0, 0
 
-table: .long 0x51730001, end - table, sites - ., 4
+table: .long 0x51730002, end - table, sites - ., 4, 0, 0, 0, 0
 sites: .long shadowed - ., pointer - ., type - ., helper - .
 own: .long file - ., directory - ., 0, 0, 0, 0
 system: .long header - ., directory - ., 0, 0, 0, 1

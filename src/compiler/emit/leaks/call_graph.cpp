@@ -32,8 +32,8 @@ CallGraphFacts::CallGraphFacts(Module& module, const Compilation& compilation) {
     const auto* call = dyn_cast<CallBase>(&instruction);
     const MarkerKind kind = markerKindOf(instruction);
     return call != nullptr &&
-           (kind == MarkerKind::Loss || kind == MarkerKind::LossOfBytes || call->isIndirectCall() ||
-            heapCallOf(*call) == HeapCall::Release) &&
+           (kind == MarkerKind::Loss || kind == MarkerKind::LossOfBytes || kind == MarkerKind::Drop ||
+            call->isIndirectCall() || throws(*call) || heapCallOf(*call) == HeapCall::Release) &&
            isLibrarys(instruction);
   };
   for (const Function& function : module) {
@@ -43,6 +43,10 @@ CallGraphFacts::CallGraphFacts(Module& module, const Compilation& compilation) {
     if (function.isDeclaration() &&
         (compilation.tracksLosses() ? onlyWaits(function) : function.getName() == "belay_check_leaks")) {
       waits.insert(&function);
+      if (compilation.tracksLosses() && !endlessLoopEntries(function).empty() &&
+          blocksThatMayReturn(function).empty()) {
+        waits.insert(&function);
+      }
     }
   }
   addCallers(relays, [&](const CallBase& call) {

@@ -37,6 +37,8 @@ class RootsEmitter {
   };
 
   [[nodiscard]] bool isWanted(const llvm::CallBase& call, const CallGraphFacts& graph) const;
+  [[nodiscard]] bool isMain() const { return code_.function.getName() == "main"; }
+  void clearRegisters(bool alsoStack);
   void findLiveValues();
   void addValue(Site& site, llvm::Value* value) const;
   void give(const Site& site, llvm::AllocaInst& area, const Provenances& provenances);
@@ -44,6 +46,7 @@ class RootsEmitter {
   const Emission& emission_;
   Code& code_;
   const llvm::DominatorTree& dominators_;
+  bool hasFixedFrame_ = false;
   std::vector<Site> sites_;
   llvm::SmallVector<Marker> kept_;
 };

@@ -4,6 +4,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include "abi/losses.h"
 #include "compiler/callees.h"
@@ -34,15 +35,13 @@ RootsEmitter::RootsEmitter(const Emission& emission, const CallGraphFacts& graph
     : emission_(emission), code_(emission.code), dominators_(dominators) {
   Function& function = code_.function;
   if (!emission.compilation.checks(abi::Kind::Leak)) return;
-  bool hasFixedFrame = !function.callsFunctionThatReturnsTwice() &&
-                       none_of(function.args(),
-                               [](const Argument& parameter) {
-                                 return parameter.hasByValAttr() && !parameter.use_empty() &&
-                                        receivingCopyOf(const_cast<Argument&>(parameter)) == nullptr;
-                               }) &&
-                       !function.isVarArg();
+  hasFixedFrame_ = !function.callsFunctionThatReturnsTwice() && none_of(function.args(), [](const Argument& parameter) {
+    return parameter.hasByValAttr() && !parameter.use_empty() &&
+           receivingCopyOf(const_cast<Argument&>(parameter)) == nullptr;
+  }) && !function.isVarArg();
   for (Instruction& instruction : instructions(function)) {
-    hasFixedFrame &= !isa<AllocaInst>(instruction) || cast<AllocaInst>(instruction).isStaticAlloca();
+    const auto* local = dyn_cast<AllocaInst>(&instruction);
+    hasFixedFrame_ &= local == nullptr || local->isStaticAlloca();
     if (markerKindOf(instruction) == MarkerKind::Loss &&
         Marker(cast<CallInst>(instruction)).site(emission.compilation).isKeptToTheEnd) {
       kept_.emplace_back(cast<CallInst>(instruction));
@@ -51,7 +50,7 @@ RootsEmitter::RootsEmitter(const Emission& emission, const CallGraphFacts& graph
       sites_.push_back({cast<CallBase>(&instruction)});
     }
   }
-  if (!hasFixedFrame) sites_.clear();
+  if (!hasFixedFrame_) sites_.clear();
   if (sites_.empty()) return;
   findLiveValues();
   for (Site& site : sites_) {
@@ -77,7 +76,7 @@ bool RootsEmitter::isWanted(const CallBase& call, const CallGraphFacts& graph) c
       callee == nullptr || (callee->isDeclaration() && !callee->hasFnAttribute(kLibraryAttribute) &&
                             heapCallOf(call) == HeapCall::None && !callee->getName().starts_with("_ZNS") &&
                             !callee->getName().starts_with("_ZS") && !callee->getName().starts_with("__"));
-  return code_.function.getName() == "main" && emission_.compilation.tracksLosses() && isOtherFiles &&
+  return isMain() && emission_.compilation.tracksLosses() && isOtherFiles &&
          emission_.loops.getLoopDepth(call.getParent()) <= 1;
 }
 
@@ -139,6 +138,22 @@ void RootsEmitter::findLiveValues() {
   }
 }
 
+/// Clears the stale pointers out of the registers, and `alsoStack` from below the frame. It makes the function save all
+/// of its caller's registers.
+void RootsEmitter::clearRegisters(bool alsoStack) {
+  std::string instructions;
+  std::string clobbered = "~{flags}";
+  const StringRef kRegisters[] = {"rbx", "r12", "r13", "r14", "r15", "rax", "rcx",
+                                  "rdx", "rsi", "rdi", "r8",  "r9",  "r10", "r11"};
+  for (const StringRef name :
+       ArrayRef(kRegisters).take_front(alsoStack ? std::size(kRegisters) : abi::kSavedRegisters / 8)) {
+    instructions += formatv("xor %{0}, %{0}\n", name);
+    clobbered += (",~{" + name + "}").str();
+  }
+  code_.CreateCall(InlineAsm::get(FunctionType::get(code_.getVoidTy(), false), instructions, clobbered, true));
+  if (alsoStack) code_.call(Entry::wipeStack, {});
+}
+
 void RootsEmitter::give(const Site& site, AllocaInst& area, const Provenances& provenances) {
   const DataLayout& layout = code_.function.getDataLayout();
   code_.SetInsertPoint(site.call);
@@ -156,11 +171,8 @@ void RootsEmitter::give(const Site& site, AllocaInst& area, const Provenances& p
   for (AllocaInst* local : site.locals) {
     if (Value* companion = provenances.companionOf(local)) putWords(code_.CreateLoad(code_.getInt64Ty(), companion));
   }
-  // This makes the function save all its caller's registers, and clears the stale pointers out of them.
-  code_.CreateCall(
-      InlineAsm::get(FunctionType::get(code_.getVoidTy(), false),
-                     "xor %ebx, %ebx\nxor %r12d, %r12d\nxor %r13d, %r13d\nxor %r14d, %r14d\nxor %r15d, %r15d",
-                     "~{rbx},~{r12},~{r13},~{r14},~{r15},~{flags}", true));
+  clearRegisters(site.call->doesNotReturn() ||
+                 (isMain() && emission_.loops.getLoopFor(site.call->getParent()) == nullptr));
   const Function* callee = site.call->getCalledFunction();
   put(offsetof(Roots, frame), code_.frameAddress());
   put(offsetof(Roots, stackPointer), code_.CreateStackSave());
@@ -190,6 +202,13 @@ void RootsEmitter::emit(const Provenances& provenances) {
   for (const Marker& kept : kept_) {
     code_.SetInsertPoint(&kept.call());
     if (code_.optimised) code_.CreateStore(kept.pointer(), addLocal(code_.getPtrTy()), true);
+  }
+  for (Instruction* jump : emission_.compilation.tracksLosses() && hasFixedFrame_ &&
+                                   (isMain() || blocksThatMayReturn(code_.function).empty())
+                               ? endlessLoopEntries(code_.function)
+                               : SmallVector<Instruction*>()) {
+    code_.SetInsertPoint(jump);
+    clearRegisters(true);
   }
   const auto sizeOf = [&](const Site& site) {
     std::uint64_t size = sizeof(Roots) + 24 * site.locals.size();

@@ -70,6 +70,10 @@ class StampEmitter {
     switch (marker.kind()) {
       case MarkerKind::Hide: code_.call(Entry::hide, marker.pointer()); break;
       case MarkerKind::HideBytes: code_.call(Entry::hideBytes, {marker.pointer(), marker.size()}); break;
+      case MarkerKind::Drop:
+        code_.call(Entry::drop,
+                   {marker.operand(0), marker.operand(1), stampFor(marker.call(), marker.site(emission_.compilation))});
+        break;
       case MarkerKind::Loss:
       case MarkerKind::LossOfBytes: lose(marker, marker.site(emission_.compilation)); break;
       default: break;

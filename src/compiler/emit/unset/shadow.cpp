@@ -9,6 +9,18 @@ namespace belay::compiler {
 
 using namespace llvm;
 
+namespace {
+
+/// Moves the working-out of a shadow's address, as far back as the pointer that it starts from.
+void moveUp(Instruction& step, Instruction& point) {
+  if (auto* earlier = dyn_cast<Instruction>(step.getOperand(0)); earlier != nullptr && !isa<PtrToIntInst>(step)) {
+    moveUp(*earlier, point);
+  }
+  step.moveBefore(point.getIterator());
+}
+
+}  // namespace
+
 Value* Shadow::of(Value* pointer) {
   const auto [anchor, offset] = anchorOf(pointer, code_.function.getDataLayout());
   return at(anchor, ofAnchor(anchor), offset);
@@ -46,6 +58,7 @@ Value* Shadow::ofAnchor(Value* anchor) {
   }
   Instruction* point = &*code_.GetInsertPoint();
   for (Instruction* known : ArrayRef(known_[anchor]).take_back(code_.optimised ? 8 : 0)) {
+    if (known->getParent() == point->getParent() && point->comesBefore(known)) moveUp(*known, *point);
     if (dominators_.dominates(known, point) &&
         (known->getParent() == point->getParent() || !isa<Constant, AllocaInst>(anchor) ||
          quietLoopAround(known) != nullptr)) {

@@ -67,7 +67,14 @@ void States::gather(Value* value, const APInt& bits, const Instruction& point, E
   const bool isHere =
       instruction != nullptr && instruction->getParent() == point.getParent() && (isOwn || !roots_.contains(value));
   const auto* load = isHere ? dyn_cast<LoadInst>(value) : nullptr;
-  const bool isStep = isHere && !isa<PHINode, LoadInst>(value) && !isRealCall(*instruction) && !isMarker(*value);
+  if (!isOwn && showsItsState(*value) && (load == nullptr || !isFresh(*load, point))) {
+    expression.leaves.try_emplace(value, bits).first->second |= bits;
+    expression.byValue.insert(value);
+    keepOrigins(value);
+    return;
+  }
+  const bool isStep = (isHere || isa<CastInst>(value)) && !isa<PHINode, LoadInst>(value) && !isRealCall(*instruction) &&
+                      !isMarker(*value);
   if (isStep && (++expression.visits <= kLargestExpression || isOwn)) {
     expression.steps.insert(value);
     for (const Use& operand : instruction->operands()) {
@@ -92,6 +99,37 @@ States::Expression States::expressionOf(const Demand& demand, bool isRoot) {
     gather(demand.value, bits, *demand.point, expression, isRoot);
   }
   return expression;
+}
+
+/// An unset pointer is the pattern, which no pointer is.
+bool States::showsItsState(const Value& value) const {
+  return code_.optimised && value.getType()->isPointerTy() && !flow_.of(&value).isComputed;
+}
+
+/// Each load that the pointer can come from still has to note where it began.
+void States::keepOrigins(Value* pointer) {
+  for (SmallVector<Value*, 8> pending{pointer}; !pending.empty();) {
+    auto* instruction = dyn_cast<Instruction>(pending.pop_back_val());
+    if (instruction == nullptr || isMarker(*instruction) || !traced_.insert(instruction).second) continue;
+    if (isa<LoadInst>(instruction)) {
+      origins_.push_back(instruction);
+      continue;
+    }
+    for (const Use& operand : instruction->operands()) {
+      if (flow_.at(operand)) pending.push_back(operand);
+    }
+  }
+}
+
+Value* States::stateByValue(Value* pointer) {
+  const auto halfAt = [&](unsigned shift) {
+    Value* isPattern =
+        code_.CreateICmpEQ(code_.CreateTrunc(code_.CreateLShr(bitsOf(code_, pointer), shift), code_.getInt32Ty()),
+                           code_.getInt32(abi::kFillPattern));
+    return code_.CreateSelect(isPattern, code_.getInt64(std::uint64_t{UINT32_MAX} << shift), code_.getInt64(0));
+  };
+  Value* high = halfAt(32);
+  return code_.CreateOr(high, code_.CreateAnd(halfAt(0), code_.CreateLShr(high, 32)));
 }
 
 void States::keep(Value* root) {
@@ -144,7 +182,9 @@ Value* States::stateOfPart(Value* part) {
   if (const auto known = parts_.find(part); known != parts_.end()) return known->second;
   auto* instruction = dyn_cast<Instruction>(part);
   Value* state = nullptr;
-  if (expression_.leaves.contains(part)) {
+  if (expression_.byValue.contains(part)) {
+    state = stateByValue(part);
+  } else if (expression_.leaves.contains(part)) {
     state = ofLoad(*cast<LoadInst>(part), expression_.leaves[part]);
   } else if (expression_.steps.contains(part)) {
     state = stateAfter(code_, *instruction,
@@ -159,7 +199,9 @@ Value* States::test(const Demand& demand, bool isRoot, function_ref<Value*(Value
   const auto& leaves = expression.leaves;
   DenseMap<Value*, Value*> kept;
   for (const auto& [leaf, bits] : leaves) {
-    if (roots_.contains(leaf) && !(isRoot && leaf == demand.value)) kept[leaf] = stateOfRoot(leaf);
+    if (roots_.contains(leaf) && !expression.byValue.contains(leaf) && !(isRoot && leaf == demand.value)) {
+      kept[leaf] = stateOfRoot(leaf);
+    }
   }
   code_.SetInsertPoint(isRoot ? pointAfter(*demand.value) : demand.point);
   if (isRoot) code_.SetCurrentDebugLocation(demand.point->getDebugLoc());
@@ -208,7 +250,7 @@ Value* States::stateAt(const Demand& demand) {
   Value* none = ConstantInt::get(stateTypeOf(demand.value->getType(), layout_), 0);
   Value* state = none;
   if (flow_.at(demand.value, *demand.point)) {
-    state = roots_.contains(demand.value)
+    state = roots_.contains(demand.value) && !showsItsState(*demand.value)
                 ? stateOfRoot(demand.value)
                 : ifUnset(demand, [](Value* found) { return found; }, [none] { return none; });
   }
@@ -283,6 +325,9 @@ void States::finish() {
       if (!byBlock.contains(block)) byBlock[block] = stateAt({choice, block->getTerminator()});
       state->addIncoming(byBlock[block], block);
     }
+  }
+  for (Instruction* load : origins_) {
+    if (roots_.lookup(load) == nullptr) test({load, load}, true, [](Value* found) { return found; }, nullptr, nullptr);
   }
 }
 

@@ -54,12 +54,16 @@ class States {
     /// The roots and the fresh loads that it is made of, with the bits of each that matter.
     llvm::SmallMapVector<llvm::Value*, llvm::APInt, 4> leaves;
     llvm::SmallPtrSet<const llvm::Value*, 8> steps;
+    llvm::SmallPtrSet<const llvm::Value*, 4> byValue;  ///< The leaves that are pointers, and are neither.
     unsigned visits = 0;
   };
 
   void gather(llvm::Value* value, const llvm::APInt& bits, const llvm::Instruction& point, Expression& expression,
               bool isOwn);
   Expression expressionOf(const Demand& demand, bool isRoot);
+  [[nodiscard]] bool showsItsState(const llvm::Value& value) const;
+  void keepOrigins(llvm::Value* pointer);
+  llvm::Value* stateByValue(llvm::Value* pointer);
   void keep(llvm::Value* root);
   llvm::Value* test(const Demand& demand, bool isRoot, llvm::function_ref<llvm::Value*(llvm::Value*)> slow,
                     Code::Lazy fast, Code::Lazy other);
@@ -77,6 +81,8 @@ class States {
   llvm::DenseMap<const llvm::Instruction*, unsigned> writesBefore_;  // distinct in each block
   llvm::DenseMap<llvm::Value*, llvm::Value*> roots_;                 // null until it is emitted
   llvm::SmallVector<llvm::Value*> unplanned_;
+  llvm::DenseSet<const llvm::Value*> traced_;
+  llvm::SmallVector<llvm::Instruction*> origins_;
   llvm::SmallVector<std::pair<llvm::PHINode*, llvm::PHINode*>> openMerges_;
   Expression expression_;                             // of the cold path that is being written
   llvm::DenseMap<llvm::Value*, llvm::Value*> parts_;  // and the states that it has

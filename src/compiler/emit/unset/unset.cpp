@@ -138,6 +138,7 @@ void UnsetEmitter::emitMarker(const Marker& marker) {
       code_.call(Entry::received, {code_.getInt32(marker.site(emission_.compilation).model - abi::kModels.data()),
                                    marker.operand(0), marker.operand(1), marker.operand(2), marker.operand(3)});
       break;
+    case MarkerKind::Drop:
     case MarkerKind::Call: shadow_.flush(); break;
     default: break;
   }
