@@ -62,6 +62,7 @@ Thread& adoptThread(std::uint32_t number) {
   thread.lastCallOut = 0;
   thread.lastFault = {};
   thread.unset.flightCount = 0;
+  thread.unset.isChangingFlights = false;
   thread.unset.lastUse = nullptr;
   thread.unset.lastValue = 0;
   std::ranges::fill(thread.returned, ReturnedPointer{});

@@ -30,6 +30,7 @@ struct UnsetState {
 
   std::uint64_t serial;
   UnsetSource leaving;
+  bool isChangingFlights;
   std::uint32_t flightCount;
   Flight flights[kFlights];
   Arrival arrivals[abi::kTagCount];

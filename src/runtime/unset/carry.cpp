@@ -1,5 +1,6 @@
 #include "runtime/unset/carry.h"
 
+#include <utility>
 #include "abi/entry_points.h"
 #include "runtime/blocks/passed_pointers.h"
 #include "runtime/records/notes.h"
@@ -60,6 +61,26 @@ void arrive(Thread& thread, std::uint32_t tag, Address frame, const UnsetSource&
   thread.unset.arrivals[tag] = {source, frame, ++thread.unset.serial};
 }
 
+/// Keeps a signal handler away from the values in flight while they are being changed. Its own then count as set.
+class FlightsHeld {
+ public:
+  explicit FlightsHeld(UnsetState& state) : state_(state), isOwn_(!std::exchange(state.isChangingFlights, true)) {
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+  }
+  ~FlightsHeld() {
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    state_.isChangingFlights = !isOwn_;
+  }
+  FlightsHeld(const FlightsHeld&) = delete;
+  FlightsHeld& operator=(const FlightsHeld&) = delete;
+
+  explicit operator bool() const { return isOwn_; }
+
+ private:
+  UnsetState& state_;
+  bool isOwn_;
+};
+
 template <typename Matches>
 void dropInFlight(Thread& thread, Matches matches) {
   UnsetState& state = thread.unset;
@@ -112,6 +133,8 @@ std::uint64_t belay_loadUnset(Provenance provenance, Address start, std::uint32_
 
 std::uint64_t belay_takeUnset(Address key, std::uint32_t piece, std::uint64_t value, std::uint32_t tag) {
   Thread& thread = self();
+  const FlightsHeld held(thread.unset);
+  if (!held) return 0;
   std::uint64_t bits = 0;
   const Address frame = BELAY_CALLER().fp;
   // Whatever was meant for another has been left behind by code that had no use for it.
@@ -149,6 +172,8 @@ void belay_storeUnset(Provenance holder, Address start, std::uint32_t size, std:
 
 void belay_passUnset(Address key, std::uint32_t piece, std::uint64_t value, std::uint64_t bits) {
   Thread& thread = self();
+  const FlightsHeld held(thread.unset);
+  if (!held) return;
   if (isPieceOfResult(piece)) key = *at<Address>(key);  // the caller's frame
   dropInFlight(thread, [=](const UnsetState::Flight& flight) { return flight.key != key || flight.piece == piece; });
   UnsetState& state = thread.unset;

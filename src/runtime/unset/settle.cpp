@@ -11,6 +11,7 @@ namespace {
 constexpr std::uint64_t kWindow = 64;       // bytes, with a bit for each in a word
 constexpr std::uint64_t kStep = 32;         // the middle of a window, which has a margin on either side
 constexpr std::uint64_t kLookAhead = 1024;  // how far a run of written bytes is followed, to save later calls
+constexpr std::uint64_t kFrontierBlur = 3;  // less than an `int`
 constexpr std::uint64_t kSeenReach = 256;
 constexpr std::uint64_t kPointerReach = 128;
 
@@ -115,11 +116,14 @@ bool settleWindow(Address start, Range readable) {
 
 void expose(const Holder& holder, Address pointer, std::uint64_t reach) {
   const Range range = holder.range.within({pointer, pointer + reach});
-  for (Address next = range.start; (next += cleanPrefix(next, range.end - next)) < range.end;) {
+  // Rewriting the set start of a buffer leaves no trace, and may end just beyond it.
+  const Address frontier = range.start + cleanPrefix(range.start, range.size());
+  for (Address next = frontier; (next += cleanPrefix(next, range.end - next)) < range.end;) {
     const Address start = roundDown(next, 16);
     Survey found;
     survey(found, start, bitsWithin(start, range), false);
-    const std::uint64_t near = bitsWithin(start, {pointer, pointer + kBlur});
+    const std::uint64_t near =
+        bitsWithin(start, {pointer, pointer + kBlur}) | bitsWithin(start, {frontier, frontier + kFrontierBlur});
     std::uint64_t fresh = 0;
     for (unsigned offset = 0; offset < kWindow && found.inPhase >> offset != 0; offset += 16) {
       if ((found.inPhase >> offset & 0xffff) != 0) {

@@ -33,7 +33,8 @@ class Heap : public RuntimeTest {
 
   void add(std::uint64_t size, std::uint64_t alignment, bool zeroed) {
     const Origin origin{.allocator = static_cast<Allocator>(below(3)), .trace = below(1U << kTraceIdBits)};
-    const Address start = allocate(thread.heap, size, alignment, origin, zeroed ? runtime::Contents::Zeroes : runtime::Contents::Any);
+    const Address start =
+        allocate(thread.heap, size, alignment, origin, zeroed ? runtime::Contents::Zeroes : runtime::Contents::Any);
     ASSERT_NE(start, 0U);
     EXPECT_EQ(start % alignment, 0U);
     EXPECT_TRUE(!zeroed || isFilled(start, size, 0)) << size << " bytes are not zeroed";
@@ -98,7 +99,8 @@ TEST_F(Heap, SizesAtEveryBoundaryAreExact) {
 
 TEST_F(Heap, ImpossibleRequestsFail) {
   for (const std::uint64_t size : {kHeapSpace.size(), UINT64_MAX / 2, UINT64_MAX - 16, UINT64_MAX}) {
-    for (const std::uint64_t alignment : {16, 4096}) EXPECT_EQ(allocate(thread.heap, size, alignment, {}, runtime::Contents::Any), 0U);
+    for (const std::uint64_t alignment : {16, 4096})
+      EXPECT_EQ(allocate(thread.heap, size, alignment, {}, runtime::Contents::Any), 0U);
   }
   EXPECT_EQ(allocate(thread.heap, 1, std::uint64_t{1} << 63, {}, runtime::Contents::Any), 0U);
 }
