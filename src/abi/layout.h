@@ -53,11 +53,11 @@ enum class Lane : std::int8_t {
   Start,       ///< The block's first byte.
   Identity,    ///< In the first granule of a local or global: the address of its `Variable`.
   // Only the runtime knows the rest.
-  StrayLow,   ///< The lowest value that a pointer to the block has had.
-  StrayHigh,  ///< The highest.
-  Successor,  ///< The start of the block that `realloc` moved this one to.
-  Proxy = Successor +
-          2,  ///< The `NotEnd` word of a stand-in record that sends every access to the runtime. Its start is zero.
+  StrayLow,    ///< The lowest value that a pointer to the block has had.
+  StrayHigh,   ///< The highest.
+  Successor,   ///< The start of the block that `realloc` moved this one to.
+  ProxyStamp,  ///< What checked code writes through a proxy.
+  Proxy,       ///< The `NotEnd` word of a stand-in record that sends every access to the runtime. Its start is zero.
 };
 inline constexpr std::uint64_t kLaneSize = 64 * MiB;
 constexpr std::uint64_t offsetOf(Lane lane) { return kLaneSize * static_cast<int>(lane); }

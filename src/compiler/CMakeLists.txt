@@ -6,7 +6,7 @@ add_library(belay_passes OBJECT
   optimize/hoist.cpp optimize/prune.cpp optimize/prune_losses.cpp optimize/prune_unset.cpp
   plan/checks.cpp plan/escapes.cpp plan/lanes.cpp plan/origins.cpp plan/slots.cpp plan/transfers.cpp
   plan/unset_flow.cpp
-  emit/checks.cpp emit/code.cpp emit/descriptors.cpp emit/emit.cpp emit/frame.cpp emit/function.cpp emit/globals.cpp emit/provenance.cpp
+  emit/calls_out.cpp emit/checks.cpp emit/code.cpp emit/descriptors.cpp emit/emit.cpp emit/frame.cpp emit/function.cpp emit/globals.cpp emit/provenance.cpp
   emit/single_checks.cpp emit/transfers.cpp
   emit/leaks/call_graph.cpp emit/leaks/roots.cpp emit/leaks/stamps.cpp
   emit/unset/rules.cpp emit/unset/shadow.cpp emit/unset/states.cpp emit/unset/unset.cpp)

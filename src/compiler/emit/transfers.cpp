@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/callees.h"
+#include "compiler/emit/calls_out.h"
 #include "compiler/emit/checks.h"
 
 namespace belay::compiler {
@@ -12,14 +13,6 @@ using namespace llvm;
 
 constexpr std::uint64_t kWord = 8;
 constexpr std::uint64_t kWidestMarks = 8;  // what one load reads
-constexpr unsigned kPointersPerCallOut = 3;
-
-/// Parts of the system that are called often, and write none of the program's pointers.
-bool storesNoPointers(StringRef function) {
-  const StringRef kFamilies[] = {"__cxa_",        "_Unwind_",        "pthread_mutex_",
-                                 "pthread_cond_", "pthread_rwlock_", "pthread_spin_"};
-  return any_of(kFamilies, [function](StringRef family) { return function.starts_with(family); });
-}
 
 /// How to tell whether a pointer that leaves is a stray.
 enum class StrayTest : std::uint8_t { Never, Bit, FixedBounds, Bounds };
@@ -44,7 +37,7 @@ class TransferEmitter {
       for (const Transfers::Exposure& exposure : transfers.exposures) emitExposure(exposure);
     }
     for (const Transfers::Copy& copy : transfers.copies) emitCopy(copy);
-    for (CallBase* call : transfers.calls) emitCallOut(*call);
+    for (CallBase* call : transfers.calls) emitCallOut(emission_, provenances_, *call);
   }
 
  private:
@@ -218,75 +211,6 @@ class TransferEmitter {
       return code_.CreateIsNotNull(code_.CreateAnd(marks, APInt::getLowBitsSet(type->getIntegerBitWidth(), 8 * words)));
     };
     code_.shortcut({anyNoted}, copyNotes);
-  }
-
-  /// Whether the callee could store this pointer, or store pointers through it, without writing notes.
-  static bool isHandedOver(const CallBase& call, unsigned index) {
-    return !onlyBorrows(call, index) || mayReceivePointer(call, index);
-  }
-
-  static SmallVector<Value*> writableArguments(const CallBase& call, bool (*isWanted)(const CallBase&, unsigned)) {
-    SmallVector<Value*> pointers;
-    for (const Use& argument : call.args()) {
-      if (!isPlainPointer(*argument->getType()) || isa<ConstantPointerNull, UndefValue, Function>(argument)) continue;
-      const auto* global = dyn_cast<GlobalVariable>(argument->stripInBoundsOffsets());
-      if ((global == nullptr || !global->isConstant()) && isWanted(call, argument.getOperandNo())) {
-        pointers.push_back(argument);
-      }
-    }
-    return pointers;
-  }
-
-  /// Tells the runtime of a call to plain code, which lacks the mark before its entry.
-  void emitCallOut(CallBase& call) {
-    const auto* known = dyn_cast<GlobalValue>(call.getCalledOperand());
-    if (known != nullptr &&
-        (!known->isDeclarationForLinker() || call.onlyReadsMemory() || heapCallOf(call) != HeapCall::None)) {
-      return;
-    }
-    if (known != nullptr && storesNoPointers(known->getName())) return;
-    SmallVector<Value*> pointers = writableArguments(call, isHandedOver);
-    const bool tracksUnset = emission_.compilation.tracksUnset();
-    const SmallVector<Value*> written = tracksUnset ? writableArguments(call, mayWriteUnseen) : SmallVector<Value*>();
-    const bool isIndirect = known == nullptr && !call.isInlineAsm();
-    const bool isLibrary =
-        call.getCalledFunction() != nullptr && call.getCalledFunction()->hasFnAttribute(kLibraryAttribute);
-    const bool lends = emission_.compilation.tracksLosses() && !isPartOfContainer(call) &&
-                       (!pointers.empty() || (!isLibrary && !call.isInlineAsm()));
-    if (pointers.empty() && written.empty() && !isIndirect && !lends) return;
-
-    code_.SetInsertPoint(&call);
-    Value* callee = call.isInlineAsm() ? code_.getInt64(0) : code_.address(call.getCalledOperand());
-    const auto callOut = [&] {
-      Value* site = ConstantPointerNull::get(code_.getPtrTy());
-      if (const auto& calls = emission_.compilation.facts.at(call.getDebugLoc()).calls; isIndirect) {
-        site = emission_.descriptors.site(call.getDebugLoc(), calls.empty() ? Excerpt{} : calls.back().callee);
-      }
-      for (Value* pointer : written) code_.call(Entry::handOver, {provenances_.ofHolder(pointer), pointer});
-      pointers.resize(alignTo(std::max<std::size_t>(pointers.size(), isIndirect || lends ? 1 : 0), kPointersPerCallOut),
-                      code_.getInt64(0));
-      for (std::size_t first = 0; first < pointers.size(); first += kPointersPerCallOut) {
-        code_.call(Entry::callOut, {callee, site, pointers[first], pointers[first + 1], pointers[first + 2]});
-        if (lends) code_.call(Entry::lend, ArrayRef(pointers).slice(first, kPointersPerCallOut));
-      }
-      return nullptr;
-    };
-    if (call.isInlineAsm() || (known != nullptr && known->hasExternalWeakLinkage()) || isLibrary) {
-      callOut();
-      return;
-    }
-    // Code that leaves the shadow alone is plain code to a caller that does not.
-    const std::uint32_t wanted = tracksUnset ? abi::kTracksUnsetMark : abi::kCheckedFunctionMark;
-    const int distance = tracksUnset ? 2 * sizeof wanted : sizeof wanted;
-    // Generated code may start a mapping, with nothing readable before it.
-    const auto startsPage = [&] {
-      return isIndirect ? code_.CreateIsNull(code_.CreateAnd(callee, 4096 - distance)) : nullptr;
-    };
-    const auto lacksMark = [&] {
-      Value* mark = code_.CreateIntToPtr(code_.address(callee, -distance), code_.getPtrTy());
-      return code_.CreateICmpNE(code_.CreateAlignedLoad(code_.getInt32Ty(), mark, Align(1)), code_.getInt32(wanted));
-    };
-    code_.ifAny({startsPage, lacksMark}, callOut);
   }
 
   const Emission& emission_;

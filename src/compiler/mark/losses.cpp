@@ -321,7 +321,7 @@ class LossMarker {
   }
 
   /// What is sent, or given to the kernel to keep, may come back.
-  void visitHiding(CallBase& call) {
+  static void visitHiding(CallBase& call) {
     const abi::Model* model = modelOf(call);
     IRBuilder<> builder(&call);
     if (model != nullptr && model->effects[0].action == abi::Action::Send &&
@@ -363,10 +363,8 @@ bool isWritten(const Value& pointer) {
   });
 }
 
-}  // namespace
-
-void markLosses(Module& module, Compilation& compilation) {
-  // The optimiser would drop the stores to a variable that it sees no need to read.
+/// The optimiser would drop the stores to a variable that it sees no need to read.
+void pinGlobals(Module& module, Compilation& compilation) {
   for (GlobalVariable& global : module.globals()) {
     if (global.hasLocalLinkage() && !global.isConstant() && isWritten(global)) {
       compilation.pinnedGlobals.push_back(&global);
@@ -377,7 +375,9 @@ void markLosses(Module& module, Compilation& compilation) {
   collectUsedGlobalVariables(module, used, false);
   erase_if(compilation.pinnedGlobals, [&used](GlobalValue* global) { return is_contained(used, global); });
   if (!compilation.pinnedGlobals.empty()) appendToCompilerUsed(module, compilation.pinnedGlobals);
+}
 
+OwningParameters findOwningParameters(Module& module, const Compilation& compilation) {
   OwningParameters owning;
   for (Function& function : module) {
     if (compilation.facts.isSystem(function.getSubprogram())) continue;
@@ -393,6 +393,14 @@ void markLosses(Module& module, Compilation& compilation) {
       if (parameter != nullptr) owning.insert(parameter);
     }
   }
+  return owning;
+}
+
+}  // namespace
+
+void markLosses(Module& module, Compilation& compilation) {
+  pinGlobals(module, compilation);
+  const OwningParameters owning = findOwningParameters(module, compilation);
   for (Function& function : module) {
     if (!isUntouchable(function) && !wrapsModelledFunction(function)) LossMarker(function, compilation, owning).run();
   }

@@ -92,6 +92,10 @@ UnsetFlow::UnsetFlow(Function& function, const DominatorTree* dominators) : domi
       arrive(instruction);
     }
   }
+  spread();
+}
+
+void UnsetFlow::spread() {
   while (!pending_.empty()) {
     const Value* value = pending_.pop_back_val();
     if (const auto loads = loads_.find(value); isa<AllocaInst>(value)) {
@@ -129,7 +133,7 @@ void UnsetFlow::findPrivate(AllocaInst& local) {
            (length != nullptr && liesInVariable(anchorOf(pointer, layout), length->getZExtValue(), layout));
   };
   if (!local.isStaticAlloca()) return;
-  for (std::size_t next = 0; next < pointers.size(); ++next) {
+  for (std::size_t next = 0; next < pointers.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows
     Value* pointer = pointers[next];
     if (!all_of(pointer->users(), [&](User* user) { return isDirect(user, pointer); })) return;
   }

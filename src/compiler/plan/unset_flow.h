@@ -53,6 +53,7 @@ class UnsetFlow {
   bool isArrival(const llvm::Instruction& instruction) const;
   void arrive(const llvm::Value& value);
   void add(const llvm::Value* value, Lineage lineage);
+  void spread();
   void follow(const llvm::Use& use);
 
   const llvm::DominatorTree* dominators_;

@@ -17,6 +17,7 @@ struct Request {
   std::uint64_t alignment = 0;  ///< A power of two, where the caller states one.
   Allocator allocator = Allocator::Malloc;
   bool zeroed = false;
+  bool isFilledByCaller = false;
 };
 
 /// Returns null and sets errno if there is no room.
@@ -31,7 +32,9 @@ struct Request {
       .alignmentLog = statesAlignment ? static_cast<std::uint64_t>(std::countr_zero(request.alignment)) : 0,
       .trace = static_cast<std::uint32_t>(trace)};
   Contents contents = request.zeroed ? Contents::Zeroes : Contents::Any;
-  if (anyCodeTracksUnset) contents = request.zeroed ? Contents::SetZeroes : Contents::Unset;
+  if (anyCodeTracksUnset && !request.isFilledByCaller) {
+    contents = request.zeroed ? Contents::SetZeroes : Contents::Unset;
+  }
   const Address start =
       allocate(thread.heap, request.size, std::max<std::uint64_t>(request.alignment, kHeapAlignment), origin, contents);
   if (start == 0) [[unlikely]] {

@@ -70,13 +70,13 @@ Address allocateLarge(std::uint64_t size, std::uint64_t alignment, Origin origin
     span->firstRecord.setBounds(start, start + size);
     dirty = span->dirty;
   }
-  if (contents == Contents::Unset) {
-    (arenas[2].space.contains(start) ? fillFreshLazily : fillFresh)({start, start + size});
-  }
+  if (contents == Contents::Unset) fillFreshPart({start, start + size});
   if (contents == Contents::SetZeroes && dirty) markSet(start, size);
   if ((contents == Contents::Zeroes || contents == Contents::SetZeroes) && dirty) std::memset(at<void>(start), 0, size);
   return start;
 }
+
+void fillFreshPart(Range part) { (arenas[2].space.contains(part.start) ? fillFreshLazily : fillFresh)(part); }
 
 void releaseLarge(HeapCache& cache, Span& span) {
   const Range range = span.range();

@@ -98,6 +98,9 @@ inline Record heapRecordAt(Address address) {
   cache.freedBytes += roundDown(block.size(), kHeapAlignment) + kHeapAlignment + kRecordBytes;
 }
 
+/// Makes the end of a new block unset.
+void fillFreshPart(Range part);
+
 /// Copies a block's contents to its new place, by moving pages where that is quicker. `from` is lost.
 void moveContents(Address to, Address from, std::uint64_t size);
 

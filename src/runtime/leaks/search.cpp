@@ -45,7 +45,7 @@ class Look {
     followPointers(reader_);
     if (!sawAll) return {};
     const std::uint64_t now = latestClock();
-    Record* missed = table<Record>(Table::Lost);
+    auto* missed = table<Record>(Table::Lost);
     std::uint64_t count = 0;
     forEachLiveBlock([&](Record record) {
       if (!isReached(record)) {
@@ -96,12 +96,14 @@ class Look {
 [[gnu::noinline]] bool search(Occasion occasion, OwnRoots own) {
   forgetEndedThreads();
   bool hasSuspects = false;
+  bool hasNewSuspects = false;
   {
     Look look(occasion, Pause::Running, own);
     const std::span<Record> missed = look.glance();
     hasSuspects = !missed.empty();
-    if (occasion == Occasion::Watching &&
-        std::ranges::none_of(missed, [](Record record) { return hasRemark(record, kSuspect); })) {
+    const auto isSuspect = [](Record record) { return hasRemark(record, kSuspect); };
+    hasNewSuspects = !std::ranges::all_of(missed, isSuspect);
+    if (occasion == Occasion::Watching && std::ranges::none_of(missed, isSuspect)) {
       for (const Record record : missed) addRemark(record, kSuspect);
       return hasSuspects;
     }
@@ -110,7 +112,7 @@ class Look {
     hasSuspects = !Look(occasion, Pause::All, own).lookClosely();
   }
   if (occasion == Occasion::Ending && options.listReachable != 0) gatherReachable();
-  return hasSuspects;
+  return hasSuspects || hasNewSuspects;
 }
 
 }  // namespace

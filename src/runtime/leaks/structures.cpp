@@ -164,7 +164,7 @@ void gatherStructures(std::span<Record> lost, MemoryReader& reader, bool onlySus
 }
 
 void gatherReachable() {
-  Record* blocks = table<Record>(Table::Lost);
+  auto* blocks = table<Record>(Table::Lost);
   std::uint64_t count = 0;
   forEachLiveBlock([&](Record record) {
     if (!hasRemark(record, kReported | kIgnored) && !isInherited(record)) blocks[count++] = record;

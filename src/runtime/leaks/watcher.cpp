@@ -59,7 +59,10 @@ void* watch(void* /*unused*/) {
   // With no descriptors in common, the files that a search opens cannot take a number that the program counts on.
   if (systemCall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0) errorRoute = printFromWatcher;
   constexpr std::uint64_t kNoise = 20'000;  // between the two readings of the clocks
-  std::uint64_t searched = 0, seen = 0, cost = 0, rested = 0;
+  std::uint64_t searched = 0;               // the program's time at the last search
+  std::uint64_t seen = 0;                   // and at the last waking
+  std::uint64_t cost = 0;
+  std::uint64_t rested = 0;
   bool hasSuspects = false;
   while (rest(hasSuspects ? kSecondLook : kShortestRest)) {
     rested += hasSuspects ? kSecondLook : kShortestRest;

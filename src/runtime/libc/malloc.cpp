@@ -29,10 +29,11 @@ std::uint64_t product(std::size_t count, std::size_t size) {
   const Range old{record->start(), record->end()};
   void* fresh = nullptr;
   if (size != 0) {
-    fresh = allocateBlock(thread, {size}, trace);
+    fresh = allocateBlock(thread, {.size = size, .isFilledByCaller = true}, trace);
     if (fresh == nullptr) return nullptr;
     const std::uint64_t kept = std::min(size, old.size());
     if (anyCodeTracksUnset) {
+      if (size > kept) fillFreshPart({addressOf(fresh) + kept, addressOf(fresh) + size});
       belay::abi::belay_copyUnset(Provenance::ByValue, addressOf(fresh), Provenance::ByValue, old.start, kept);
     }
     moveContents(addressOf(fresh), old.start, kept);

@@ -59,7 +59,7 @@ void endThread(void* returned) {
   if (returned != &thread && thread.stack.contains(stackPointer())) releaseStack({thread.stack.start, stackPointer()});
   // The last thread to end calls `exit`, which needs the program's descriptors.
   if (--threadsLeft == 0) stopWatcher(true);
-  wipeDeadStack();
+  wipeDeadStack(24 * KiB);  // the C library drops the pages below
   storeRelaxed(thread.exiting, true);
 }
 

@@ -6,6 +6,8 @@
 #include <csignal>
 #include <utility>
 
+extern "C" [[gnu::visibility("hidden")]] const char __start_belay_resume[], __stop_belay_resume[];
+
 namespace belay::runtime {
 namespace {
 
@@ -32,7 +34,7 @@ std::optional<long> numberBefore(Address pc) {
   return std::nullopt;
 }
 
-[[gnu::noinline]] long repeat(long number, const greg_t* registers) {
+[[gnu::noinline, gnu::section("belay_resume")]] long repeat(long number, const greg_t* registers) {
   return systemCall(number, registers[REG_RDI], registers[REG_RSI], registers[REG_RDX], registers[REG_R10],
                     registers[REG_R8], registers[REG_R9]);
 }
@@ -73,26 +75,29 @@ bool mayBeCutShort(long number) { return number == SYS_write || number == SYS_se
 
 }  // namespace
 
+bool isResumedCall(Address pc) {
+  return Range{addressOf(__start_belay_resume), addressOf(__stop_belay_resume)}.contains(pc);
+}
+
 bool canBeResumed(const WaitingCall& call) {
   constexpr long kUnsafe[] = {SYS_writev,   SYS_sendmsg, SYS_sendmmsg, SYS_sendfile, SYS_splice,
                               SYS_vmsplice, SYS_connect, SYS_close,    SYS_ioctl,    SYS_io_uring_enter};
   return std::ranges::find(kUnsafe, call.number) == std::end(kUnsafe) && !call.waitsForAll;
 }
 
-void resumeInterruptedCall(ucontext_t& context, const WaitingCall& call, std::atomic<bool>* isWaiting) {
+void resumeInterruptedCall(ucontext_t& context, const WaitingCall& call) {
   greg_t* registers = context.uc_mcontext.gregs;
   const auto pc = static_cast<Address>(registers[REG_RIP]);
   const bool hasFailed = registers[REG_RAX] == -EINTR;
   if (registers[REG_RCX] != registers[REG_RIP] || (!hasFailed && registers[REG_RAX] <= 0)) return;
   const std::optional<long> number = call.pc == pc ? call.number : numberBefore(pc);
-  const bool wasWaiting = isWaiting != nullptr && isWaiting->load();
-  const bool isOwnCall = wasWaiting && pc - addressOf(&repeat) < 64;
+  const bool isOwnCall = isResumedCall(pc);
   if ((!isOwnCall && (!number || (!hasFailed && !mayBeCutShort(*number)))) || isSignalDue(context)) return;
   if (isOwnCall && call.pc != pc) {
     isToRepeat = hasFailed;
     return;
   }
-  if (isWaiting != nullptr) *isWaiting = true;
+
   systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &context.uc_sigmask, nullptr, sizeof(std::uint64_t));
   if (hasFailed) {
     registers[REG_RAX] = repeat(keepsDeadline(*number, registers) ? SYS_restart_syscall : *number, registers);
@@ -100,7 +105,6 @@ void resumeInterruptedCall(ucontext_t& context, const WaitingCall& call, std::at
   } else {
     finishTransfer(*number, registers);
   }
-  if (isWaiting != nullptr) *isWaiting = wasWaiting;
 }
 
 }  // namespace belay::runtime

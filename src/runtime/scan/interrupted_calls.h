@@ -11,7 +11,10 @@ namespace belay::runtime {
 bool canBeResumed(const WaitingCall& call);
 
 /// For the handler, as its last act. `call` is what the thread was seen to wait in, if anything. The rest of that wait
-/// may take place in here, with `isWaiting` set.
-void resumeInterruptedCall(ucontext_t& context, const WaitingCall& call, std::atomic<bool>* isWaiting);
+/// may take place in here.
+void resumeInterruptedCall(ucontext_t& context, const WaitingCall& call);
+
+/// Whether a thread that waits at `pc` does so in there, and so has its registers on its stack.
+bool isResumedCall(Address pc);
 
 }  // namespace belay::runtime

@@ -53,8 +53,7 @@ void pauseHere(int signal, siginfo_t* information, void* context) {
     wake(threadsPaused);
     while (pauseNumber.load() == number) waitWhile(pauseNumber, number);
   }
-  resumeInterruptedCall(*static_cast<ucontext_t*>(context), call,
-                        thread != nullptr ? &thread->pause.waitsInHandler : nullptr);
+  resumeInterruptedCall(*static_cast<ucontext_t*>(context), call);
 }
 
 /// The C library installs its handler when it makes its first thread. Ours goes in front.
@@ -110,33 +109,34 @@ void forEachOtherThread(Visit visit) {
   }
 }
 
+/// Returns whether the thread has been sent the signal.
+bool hold(Thread& thread, Pause which, Sink sink) {
+  thread.pause.stackPointer = 0;
+  thread.pause.timeUsed = which == Pause::All ? processorTimeOf(thread.id.load()) : 0;
+  const Sighting seen = lookAt(thread);
+  if (seen.state == Sighting::Gone) {
+    thread.pause.number = pauseNumber.load();
+    if (thread.number == 1) thread.pause.stackPointer = thread.stack.end - kPageSize;  // its arguments stay
+    return false;
+  }
+  if (seen.state == Sighting::Waiting) {
+    const Address sp = seen.words[6];
+    thread.pause.stackPointer = sp - kRedZone;
+    if (waitsWithRootsGiven(thread, sp)) return false;
+    for (const Address word : std::span(seen.words).first(6)) findPointer(word, sink);
+    if (which == Pause::Running || isResumedCall(seen.call.pc)) return false;
+  }
+  thread.pause.timeUsed = 0;
+  return (seen.state == Sighting::Running || canBeResumed(seen.call)) && interrupt(thread, seen.call);
+}
+
 }  // namespace
 
 OthersPaused::OthersPaused(Pause which, Sink sink) {
   threadsPaused = 0;
   const std::uint32_t number = ++pauseNumber;
   std::uint32_t signalled = 0;
-  forEachOtherThread([&](Thread& thread) {
-    thread.pause.stackPointer = 0;
-    thread.pause.timeUsed = which == Pause::All ? processorTimeOf(thread.id.load()) : 0;
-    const Sighting seen = lookAt(thread);
-    if (seen.state == Sighting::Gone) {
-      thread.pause.number = number;
-      if (thread.number == 1) thread.pause.stackPointer = thread.stack.end - kPageSize;  // its arguments stay
-      return;
-    }
-    if (seen.state == Sighting::Waiting) {
-      const Address sp = seen.words[6];
-      thread.pause.stackPointer = sp - kRedZone;
-      if (waitsWithRootsGiven(thread, sp)) return;
-      for (const Address word : std::span(seen.words).first(6)) findPointer(word, sink);
-      if (which == Pause::Running || thread.pause.waitsInHandler.load()) return;
-    }
-    const bool isSignalled =
-        (seen.state == Sighting::Running || canBeResumed(seen.call)) && interrupt(thread, seen.call);
-    thread.pause.timeUsed = 0;
-    signalled += isSignalled ? 1 : 0;
-  });
+  forEachOtherThread([&](Thread& thread) { signalled += hold(thread, which, sink) ? 1 : 0; });
   for (std::uint32_t paused = 0; (paused = threadsPaused.load()) < signalled;) {
     if (waitWhile(threadsPaused, paused, &kPatience) == -ETIMEDOUT) break;
   }

@@ -14,6 +14,9 @@ namespace {
 constexpr std::uint64_t kLargeRange = 256 * KiB;  // from here it pays to ask which pages have been written
 constexpr std::uint64_t kLargestUnreadable = 16 * GiB;
 
+// In an entry of the page map.
+constexpr std::uint64_t kPresent = std::uint64_t{1} << 63, kSwapped = kPresent >> 1, kOfFile = kPresent >> 2;
+
 /// Outside the runtime's own data, which is read too.
 struct Scratch {
   char lines[16 * KiB];
@@ -25,14 +28,6 @@ struct Scratch {
 Scratch& scratch() {
   static Scratch* own;
   return own != nullptr ? *own : *(own = allocateInternal<Scratch>());
-}
-
-/// Whether the stack pointer is inside a local, such as a fiber's stack, which has live frames below it.
-bool isInsideLocal(Address sp) {
-  for (Address below = sp - kGranuleSize; sp - below < 2 * kChunkSize; below -= 8 * kGranuleSize) {
-    if (const Record record = recordAt(below); !record.isBlank() && record.admits(sp, 0)) return true;
-  }
-  return false;
 }
 
 /// Where the live part starts, if the mapping is a thread's stack.
@@ -60,7 +55,6 @@ void MemoryReader::forEachWrittenRun(Range range, Pages pages, Visit visit) cons
   const std::span<std::uint64_t> entries = scratch().pages;
   const bool hasMap = pages_.isOpen() && pages != Pages::Shared;
   const auto isWritten = [&](std::uint64_t page) {
-    constexpr std::uint64_t kPresent = std::uint64_t{1} << 63, kSwapped = kPresent >> 1, kOfFile = kPresent >> 2;
     return hasMap ? (entries[page] & (kPresent | kSwapped)) != 0 && (entries[page] & kOfFile) == 0
                   : (at<char>(addressOf(entries.data()))[page] & 1) != 0;
   };

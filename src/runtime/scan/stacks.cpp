@@ -67,7 +67,7 @@ void findPointersOnStack(Range live, Address copy, bool isExact, void (*finder)(
     const auto& roots = stack.read<abi::Roots>(place);
     // What a function has saved for a caller that gave its roots, or has from it as arguments, is among those.
     const bool isCaller = inner != 0 && stack.read<Address>(inner) == roots.frame;
-    if (!isCaller && !(inner == 0 && stack.isLeaf(place))) {
+    if (!isCaller && (inner != 0 || !stack.isLeaf(place))) {
       find({inner != 0 ? inner - kSavedRegisters : done, roots.stackPointer});
     }
     Address next = place + sizeof roots;

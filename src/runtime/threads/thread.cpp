@@ -71,7 +71,7 @@ Thread& adoptThread(std::uint32_t number) {
   thread.isWatcher = number == Thread::kWatcherNumber;
   thread.words = thread.stack.empty() ? nullptr : &threadWords;
   thread.pause.stackPointer = 0;
-  thread.pause.waitsInHandler = false;
+
   std::ranges::fill(thread.lent, Record());
   currentThread = &thread;
   return thread;
@@ -95,9 +95,19 @@ Range ownStack() {
   return {addressOf(low), addressOf(low) + size};
 }
 
+bool isInsideLocal(Address sp) {
+  for (Address below = sp - kGranuleSize; sp - below < 2 * kChunkSize; below -= 8 * kGranuleSize) {
+    if (const Record record = recordAt(below); !record.isBlank() && record.admits(sp, 0)) return true;
+  }
+  return false;
+}
+
 [[gnu::noinline]] void wipeDeadStack(std::uint64_t depth) {
   const Range stack = self().stack;
-  if (!stack.contains(stackPointer()) || stackPointer() - stack.start < depth + 2 * kPageSize) return;
+  if (!stack.contains(stackPointer()) || stackPointer() - stack.start < depth + 2 * kPageSize ||
+      isInsideLocal(stackPointer())) {
+    return;
+  }
   void* dead = __builtin_alloca(depth);
   std::memset(dead, 0, depth);
   __asm__ volatile("" : : "r"(dead) : "memory");

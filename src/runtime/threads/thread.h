@@ -72,8 +72,8 @@ struct Thread {
   struct Pause {
     std::atomic<Address> stackPointer;  ///< During a scan; 0 if it is not known.
     std::atomic<std::uint32_t> number;  ///< Of the latest pause that it has kept.
-    std::atomic<bool> waitsInHandler;   ///< Its registers are still on its stack from an earlier one.
-    std::uint64_t timeUsed;             ///< Where it was left waiting: its processor time then.
+
+    std::uint64_t timeUsed;  ///< Where it was left waiting: its processor time then.
     WaitingCall call;
   } pause;
   abi::ThreadWords* words;  ///< Null where the runtime would not learn of the thread's end.
@@ -116,8 +116,11 @@ bool hasEnded(const Thread& thread);
 /// Of a thread that the C library has made.
 Range ownStack();
 
+/// Whether the stack pointer is inside a local, such as a fiber's stack, which has live frames below it.
+bool isInsideLocal(Address sp);
+
 /// Clears the stack right below the caller's frame, where the pointers that its callees had would hide leaks.
-void wipeDeadStack(std::uint64_t depth = 24 * KiB);
+void wipeDeadStack(std::uint64_t depth = 8 * KiB);
 
 /// Frees the state of threads that have ended for reuse.
 void forgetEndedThreads();

@@ -71,8 +71,7 @@ std::string leakHeadline(const Finding& finding) {
   }
   if (finding.reason == Reason::Untracked) return "the block that is allocated here leaks";
   if (finding.reason == Reason::Unknown) {
-    return "the block that is allocated here leaks; its last pointer was lost in unchecked code" +
-           std::string(loss.uncertain ? "" : ", or as an integer");
+    return "the block that is allocated here leaks; its last pointer was lost in unchecked code, or as an integer";
   }
   std::string what = loss.blocks == 1 ? "a block of " + bytes(loss.bytes) : counted(loss.blocks, "block");
   if (loss.cycleLength != 0) what = "a cycle of blocks";

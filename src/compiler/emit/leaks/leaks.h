@@ -36,17 +36,23 @@ class RootsEmitter {
     llvm::SmallVector<llvm::AllocaInst*> locals;
   };
 
+  /// In each block, the places whose live values a site needs.
+  using Points =
+      llvm::DenseMap<const llvm::BasicBlock*, llvm::SmallVector<std::pair<const llvm::Instruction*, Site*>, 1>>;
+
   [[nodiscard]] bool isWanted(const llvm::CallBase& call, const CallGraphFacts& graph) const;
   [[nodiscard]] bool isMain() const { return code_.function.getName() == "main"; }
   void clearRegisters(bool alsoStack);
+  Points findPoints();
   void findLiveValues();
+  void complete(Site& site) const;
   void addValue(Site& site, llvm::Value* value) const;
   void give(const Site& site, llvm::AllocaInst& area, const Provenances& provenances);
 
   const Emission& emission_;
   Code& code_;
   const llvm::DominatorTree& dominators_;
-  bool hasFixedFrame_ = false;
+  bool hasFixedFrame_;
   std::vector<Site> sites_;
   llvm::SmallVector<Marker> kept_;
 };

@@ -23,6 +23,38 @@ std::uint64_t roomFor(const Value& value, const DataLayout& layout) {
   return alignTo(layout.getTypeStoreSize(value.getType()), 8);
 }
 
+/// Whether all that the function holds is in its values and its locals of fixed size.
+bool hasFixedFrame(const Function& function) {
+  const auto varies = [](const Instruction& each) {
+    return isa<AllocaInst>(each) && !cast<AllocaInst>(each).isStaticAlloca();
+  };
+  return !function.callsFunctionThatReturnsTwice() && !function.isVarArg() &&
+         !function.hasFnAttribute(kKeepsParameters) && none_of(instructions(function), varies);
+}
+
+/// Calls `visit` with each block that the value is live in, and the instruction up to which; null for throughout.
+void forEachLiveStretch(const Value& value, function_ref<void(const BasicBlock*, const Instruction*)> visit) {
+  SmallVector<std::pair<const BasicBlock*, const Instruction*>, 8> pending;
+  for (const Use& use : value.uses()) {
+    const auto* user = cast<Instruction>(use.getUser());
+    const auto* merge = dyn_cast<PHINode>(user);
+    pending.emplace_back(merge != nullptr ? merge->getIncomingBlock(use) : user->getParent(),
+                         merge != nullptr ? nullptr : user);
+  }
+  SmallPtrSet<const BasicBlock*, 8> entered;
+  if (const auto* definition = dyn_cast<Instruction>(&value)) entered.insert(definition->getParent());
+  while (!pending.empty()) {
+    const auto [block, end] = pending.pop_back_val();
+    visit(block, end);
+    if (!entered.insert(block).second) continue;
+    for (const BasicBlock* predecessor : predecessors(block)) pending.emplace_back(predecessor, nullptr);
+  }
+}
+
+bool hasRoomForPointer(const Value& value, const DataLayout& layout) {
+  return value.getType()->isSized() && layout.getTypeStoreSize(value.getType()) >= kShortestPointer;
+}
+
 bool mayHoldPointer(const AllocaInst& local) {
   const Type* type = local.getAllocatedType();
   return knownSize(local, local.getDataLayout()) >= kShortestPointer &&
@@ -32,37 +64,34 @@ bool mayHoldPointer(const AllocaInst& local) {
 }  // namespace
 
 RootsEmitter::RootsEmitter(const Emission& emission, const CallGraphFacts& graph, const DominatorTree& dominators)
-    : emission_(emission), code_(emission.code), dominators_(dominators) {
-  Function& function = code_.function;
+    : emission_(emission),
+      code_(emission.code),
+      dominators_(dominators),
+      hasFixedFrame_(hasFixedFrame(code_.function)) {
   if (!emission.compilation.checks(abi::Kind::Leak)) return;
-  hasFixedFrame_ = !function.callsFunctionThatReturnsTwice() && none_of(function.args(), [](const Argument& parameter) {
-    return parameter.hasByValAttr() && !parameter.use_empty() &&
-           receivingCopyOf(const_cast<Argument&>(parameter)) == nullptr;
-  }) && !function.isVarArg();
-  for (Instruction& instruction : instructions(function)) {
-    const auto* local = dyn_cast<AllocaInst>(&instruction);
-    hasFixedFrame_ &= local == nullptr || local->isStaticAlloca();
+  for (Instruction& instruction : instructions(code_.function)) {
     if (markerKindOf(instruction) == MarkerKind::Loss &&
         Marker(cast<CallInst>(instruction)).site(emission.compilation).isKeptToTheEnd) {
       kept_.emplace_back(cast<CallInst>(instruction));
     }
-    if (isRealCall(instruction) && isWanted(cast<CallBase>(instruction), graph)) {
+    if (hasFixedFrame_ && isRealCall(instruction) && isWanted(cast<CallBase>(instruction), graph)) {
       sites_.push_back({cast<CallBase>(&instruction)});
     }
   }
-  if (!hasFixedFrame_) sites_.clear();
   if (sites_.empty()) return;
   findLiveValues();
-  for (Site& site : sites_) {
-    for (Value* argument : site.call->args()) addValue(site, argument);
-    for (const Marker& kept : kept_) {
-      if (dominators.dominates(&kept.call(), site.call)) addValue(site, kept.pointer());
-    }
-    for (Instruction& instruction : function.getEntryBlock()) {
-      auto* local = dyn_cast<AllocaInst>(&instruction);
-      if (local != nullptr && mayHoldPointer(*local) && emission.scopes.mayBeLive(*local, *site.call)) {
-        site.locals.push_back(local);
-      }
+  for (Site& site : sites_) complete(site);
+}
+
+void RootsEmitter::complete(Site& site) const {
+  for (Value* argument : site.call->args()) addValue(site, argument);
+  for (const Marker& kept : kept_) {
+    if (dominators_.dominates(&kept.call(), site.call)) addValue(site, kept.pointer());
+  }
+  for (Instruction& instruction : code_.function.getEntryBlock()) {
+    auto* local = dyn_cast<AllocaInst>(&instruction);
+    if (local != nullptr && mayHoldPointer(*local) && emission_.scopes.mayBeLive(*local, *site.call)) {
+      site.locals.push_back(local);
     }
   }
 }
@@ -82,8 +111,7 @@ bool RootsEmitter::isWanted(const CallBase& call, const CallGraphFacts& graph) c
 
 void RootsEmitter::addValue(Site& site, Value* value) const {
   Type* type = value->getType();
-  if (isa<Constant>(value) || !type->isSized() ||
-      code_.function.getDataLayout().getTypeStoreSize(type) < kShortestPointer || isMarker(*value)) {
+  if (isa<Constant>(value) || !hasRoomForPointer(*value, code_.function.getDataLayout()) || isMarker(*value)) {
     return;
   }
   Value* base = type->isPointerTy() ? emission_.origins.of(value).base : value;
@@ -95,10 +123,10 @@ void RootsEmitter::addValue(Site& site, Value* value) const {
   }
 }
 
-void RootsEmitter::findLiveValues() {
+RootsEmitter::Points RootsEmitter::findPoints() {
   const DenseSet<const BasicBlock*> returning = blocksThatMayReturn(code_.function);
   // Where the program may end instead of going on, what it would have gone on with is still in scope.
-  DenseMap<const BasicBlock*, SmallVector<std::pair<const Instruction*, Site*>, 1>> points;
+  Points points;
   for (Site& site : sites_) {
     points[site.call->getParent()].emplace_back(site.call, &site);
     const DomTreeNode* fork = dominators_.getNode(site.call->getParent());
@@ -107,32 +135,25 @@ void RootsEmitter::findLiveValues() {
       points[fork->getBlock()].emplace_back(fork->getBlock()->getTerminator(), &site);
     }
   }
+  return points;
+}
+
+void RootsEmitter::findLiveValues() {
+  const Points points = findPoints();
   const auto follow = [&](Value& value) {
     const auto* definition = dyn_cast<Instruction>(&value);
-    // The value is live in the block up to `end`, or throughout if that is null.
-    SmallVector<std::pair<const BasicBlock*, const Instruction*>, 8> pending;
-    for (const Use& use : value.uses()) {
-      const auto* user = cast<Instruction>(use.getUser());
-      const auto* merge = dyn_cast<PHINode>(user);
-      pending.emplace_back(merge != nullptr ? merge->getIncomingBlock(use) : user->getParent(),
-                           merge != nullptr ? nullptr : user);
-    }
-    for (SmallPtrSet<const BasicBlock*, 8> entered; !pending.empty();) {
-      const auto [block, end] = pending.pop_back_val();
+    forEachLiveStretch(value, [&](const BasicBlock* block, const Instruction* end) {
       const bool isHome = definition != nullptr && definition->getParent() == block;
       for (const auto& [point, site] : points.lookup(block)) {
         if ((end == nullptr || point->comesBefore(end)) && (!isHome || definition->comesBefore(point))) {
           addValue(*site, &value);
         }
       }
-      if (isHome || !entered.insert(block).second) continue;
-      for (const BasicBlock* predecessor : predecessors(block)) pending.emplace_back(predecessor, nullptr);
-    }
+    });
   };
   for (Argument& parameter : code_.function.args()) follow(parameter);
   for (Instruction& instruction : instructions(code_.function)) {
-    if (!isa<AllocaInst>(instruction) && instruction.getType()->isSized() && !instruction.getType()->isIntegerTy(1) &&
-        !instruction.getType()->isIntegerTy(32)) {
+    if (!isa<AllocaInst>(instruction) && hasRoomForPointer(instruction, instruction.getDataLayout())) {
       follow(instruction);
     }
   }
@@ -185,7 +206,7 @@ void RootsEmitter::give(const Site& site, AllocaInst& area, const Provenances& p
 
   auto* invoke = dyn_cast<InvokeInst>(site.call);
   if (invoke == nullptr) cast<CallInst>(site.call)->setTailCallKind(CallInst::TCK_NoTail);
-  for (unsigned way = 0; way < (invoke != nullptr ? 2 : 1); ++way) {
+  for (unsigned way = 0; way < (invoke != nullptr ? 2U : 1U); ++way) {
     code_.SetInsertPoint(invoke != nullptr ? &*invoke->getSuccessor(way)->getFirstInsertionPt()
                                            : site.call->getNextNode());
     put(offsetof(Roots, seal), code_.getInt64(0));

@@ -11,12 +11,16 @@ using namespace llvm;
 
 namespace {
 
-/// Moves the working-out of a shadow's address, as far back as the pointer that it starts from.
-void moveUp(Instruction& step, Instruction& point) {
-  if (auto* earlier = dyn_cast<Instruction>(step.getOperand(0)); earlier != nullptr && !isa<PtrToIntInst>(step)) {
-    moveUp(*earlier, point);
+/// Moves the working-out of a shadow's address up to `point`, unless that is one of its steps.
+void moveUp(Instruction& shadow, Instruction& point) {
+  SmallVector<Instruction*, 3> steps{&shadow};
+  while (!isa<PtrToIntInst>(steps.back()) && isa<Instruction>(steps.back()->getOperand(0))) {
+    steps.push_back(cast<Instruction>(steps.back()->getOperand(0)));
   }
-  step.moveBefore(point.getIterator());
+  if (is_contained(steps, &point)) return;
+  for (Instruction* step : reverse(steps)) {
+    if (point.comesBefore(step)) step->moveBefore(point.getIterator());
+  }
 }
 
 }  // namespace

@@ -199,7 +199,7 @@ Value* States::test(const Demand& demand, bool isRoot, function_ref<Value*(Value
   const auto& leaves = expression.leaves;
   DenseMap<Value*, Value*> kept;
   for (const auto& [leaf, bits] : leaves) {
-    if (roots_.contains(leaf) && !expression.byValue.contains(leaf) && !(isRoot && leaf == demand.value)) {
+    if (roots_.contains(leaf) && !expression.byValue.contains(leaf) && (!isRoot || leaf != demand.value)) {
       kept[leaf] = stateOfRoot(leaf);
     }
   }
