@@ -97,6 +97,14 @@ struct Loss {
   Relative<char> callee;   ///< The symbol of the function that returned it, was passed it or destroys it.
 };
 
+/// A site with a few strings, whose meaning is up to the check that uses it. They may hold any bytes.
+struct Remark {
+  static constexpr unsigned kTexts = 3;
+
+  Site site;
+  Relative<char> texts[kTexts];
+};
+
 enum class Storage : std::uint8_t { Local, Parameter, Temporary, Alloca, Global, ThreadLocal, Literal };
 
 /// A local, global or literal.

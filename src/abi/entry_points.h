@@ -8,6 +8,9 @@
 
 #include "abi/descriptors.h"
 #include "abi/layout.h"
+#include "abi/pools.h"
+#include "abi/signatures.h"
+#include "abi/strictness.h"
 
 namespace belay::abi {
 
@@ -111,7 +114,10 @@ struct ThreadWords {
   /* Programs and shared libraries; and each of their files that has something to add. */                           \
   ENTRY(addModule, void, const Global* begin, const Global* end, Address sitesBegin, Address sitesEnd)              \
   ENTRY(removeModule, void, const Global* begin, const Global* end, Address sitesBegin, Address sitesEnd)           \
-  ENTRY(addFile, void, std::uint32_t disabledKinds, std::uint32_t flags)
+  ENTRY(addFile, void, std::uint32_t disabledKinds, std::uint32_t flags)                                            \
+  BELAY_POOL_ENTRY_POINTS(ENTRY)                                                                                    \
+  BELAY_SIGNATURE_ENTRY_POINTS(ENTRY)                                                                               \
+  BELAY_STRICT_ENTRY_POINTS(ENTRY)
 
 #define BELAY_ENTRY(name, Result, ...)                                                                      \
   extern "C" [[gnu::visibility("default"), clang::preserve_most]] Result belay_##name(__VA_ARGS__) __asm__( \

@@ -24,7 +24,19 @@ inline constexpr std::array<std::string_view, 3> kLevelNames{"fast", "full", "st
   KIND(BadArgument, "bad-argument", Fast, "overlapping copies, or a null argument to a library call")             \
   KIND(FatalSignal, "fatal-signal", Fast, "a signal that ends the program and that no other kind explains")       \
   KIND(Leak, "leak", Fast, "a heap block that nothing points to any more")                                        \
-  KIND(Uninitialized, "uninitialized", Full, "a use of a value that was never set")
+  KIND(Uninitialized, "uninitialized", Full, "a use of a value that was never set")                               \
+  KIND(BadFormat, "bad-format", Full, "a printf or scanf format that does not fit its arguments")                 \
+  KIND(DeclConflict, "decl-conflict", Full, "a variable or function declared one way and defined another")        \
+  KIND(BadCall, "bad-call", Full, "an indirect call whose arguments do not fit the function")                     \
+  KIND(UnrelatedPointers, "unrelated-pointers", Strict,                                                           \
+       "an ordering or subtraction of pointers into different blocks")                                            \
+  KIND(StrayPointer, "stray-pointer", Strict,                                                                     \
+       "a pointer that is outside its block or dangles, though nothing is accessed")                              \
+  KIND(BadCast, "bad-cast", Strict, "a downcast or virtual call on an object of another class")                   \
+  KIND(Arithmetic, "arithmetic", Strict,                                                                          \
+       "signed overflow, division by zero, a bad shift, or a conversion that changes the value")                  \
+  KIND(FailedCall, "failed-call", Strict, "a library call that failed and whose result was ignored")              \
+  KIND(ResourceLeak, "resource-leak", Strict, "a descriptor or stream that is still open at exit")
 
 enum class Kind : std::uint8_t {
 #define BELAY_KIND(identifier, name, level, meaning) identifier,

@@ -4,12 +4,28 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include <deque>
+#include <memory>
 
 #include "abi/kinds.h"
 #include "abi/losses.h"
 #include "compiler/source_facts.h"
 
 namespace belay::compiler {
+
+class Marker;
+class Provenances;
+struct Emission;
+struct PoolFacts;
+struct SignatureFacts;
+struct StrictFacts;
+
+/// A check that needs no planning together with others. The marker's operands count as not escaping.
+struct CustomCheck {
+  /// Writes the check at the builder's position, which is the marker's. It replaces the uses of any result.
+  void (*emit)(const Emission& emission, Provenances& provenances, const Marker& marker);
+  /// Whether the optimiser has shown that it cannot fail. May be null.
+  bool (*passes)(const Marker& marker) = nullptr;
+};
 
 /// What a marker stands for in the source. Its place and its inlined calls are in its debug location.
 struct MarkedSite {
@@ -22,6 +38,8 @@ struct MarkedSite {
   std::uint64_t elementSize = 0;
   /// For an access, how far the struct that it is part of reaches before and after its first byte.
   std::int32_t objectBefore = 0, objectAfter = 0;
+  const CustomCheck* check = nullptr;
+  std::array<llvm::StringRef, abi::Remark::kTexts> texts;  ///< For that check.
   abi::UseKind use = abi::UseKind::Branch;
   abi::Fate fate = abi::Fate::Unknown;
   llvm::StringRef holder;          ///< The variable or expression whose pointer is lost.
@@ -42,6 +60,9 @@ struct Compilation {
   abi::Level level = abi::Level::Full;
   std::vector<llvm::GlobalValue*> pinnedGlobals;  ///< Kept from the optimiser.
   SourceFacts facts;
+  std::shared_ptr<PoolFacts> poolFacts;
+  std::shared_ptr<SignatureFacts> signatureFacts;
+  std::shared_ptr<StrictFacts> strictFacts;
   std::deque<MarkedSite> sites;
   std::deque<MarkedVariable> variables;
   llvm::DenseSet<const llvm::DISubprogram*> exemptFunctions;

@@ -11,9 +11,9 @@ namespace {
 using namespace llvm;
 
 constexpr StringRef kPrefix = "belay.check.";
-constexpr StringRef kNames[] = {"",           "access",   "subscript", "library",     "ended", "use",
-                                "bytes",      "received", "padding",   "unset",       "set",   "loss",
-                                "lost-bytes", "drop",     "hide",      "hidden-bytes"};
+constexpr StringRef kNames[] = {"",     "access",     "subscript", "library", "ended",       "custom",
+                                "use",  "bytes",      "received",  "padding", "unset",       "set",
+                                "loss", "lost-bytes", "drop",      "hide",    "hidden-bytes"};
 
 MemoryEffects effectsOf(MarkerKind kind) {
   switch (kind) {
@@ -84,7 +84,9 @@ Marker Marker::create(IRBuilderBase& builder, MarkerKind kind, unsigned number, 
 
 void Marker::erase() const {
   if (!call_->use_empty()) {
-    call_->replaceAllUsesWith(kind() == MarkerKind::Call ? ConstantInt::getTrue(call_->getContext()) : operand(0));
+    call_->replaceAllUsesWith(call_->getType()->isIntegerTy(1) && kind() != MarkerKind::Set
+                                  ? ConstantInt::getTrue(call_->getContext())
+                                  : operand(0));
   }
   call_->eraseFromParent();
 }

@@ -17,6 +17,7 @@ enum class MarkerKind : std::uint8_t {
   Subscript,  ///< (site, element, index, count)
   Call,       ///< (site, the call's arguments...), and whether to make the call
   Ended,      ///< (site, pointer), and that pointer, as one to a life of its local that is over
+  Custom,     ///< (site, whatever its `MarkedSite::check` takes)
   Use,        ///< (site, value, and perhaps one of the loads that it is made of): the value must be set
   Bytes,      ///< (site, pointer, size, what they are compared with or 0): those must be set
   Received,   ///< (site, three arguments of a library call, its result)

@@ -5,24 +5,14 @@ target_compile_options(belay_runtime_options INTERFACE
   -fno-rtti -fno-threadsafe-statics -fno-omit-frame-pointer -momit-leaf-frame-pointer -fno-stack-protector -fno-plt
   -fno-strict-aliasing -U_FORTIFY_SOURCE -Wno-missing-field-initializers)
 
-add_library(belay_runtime_core OBJECT
-  platform/memory.cpp platform/memory_map.cpp platform/modules.cpp platform/system.cpp platform/tool.cpp
-  records/notes.cpp records/records.cpp records/shadow.cpp
-  heap/heap.cpp heap/spans.cpp
-  threads/callers.cpp threads/thread.cpp threads/traces.cpp threads/unwind.cpp
-  blocks/block.cpp blocks/globals.cpp blocks/locals.cpp blocks/passed_pointers.cpp blocks/stored_pointers.cpp
-  blocks/strays.cpp
-  unset/births.cpp unset/carry.cpp unset/holder.cpp unset/settle.cpp 
-  scan/interrupted_calls.cpp scan/kernel.cpp scan/marks.cpp scan/pause.cpp scan/roots.cpp scan/scan.cpp scan/stacks.cpp
-  findings/fatal_signals.cpp findings/record_writer.cpp findings/report.cpp findings/settings.cpp
-  leaks/places.cpp leaks/plain_calls.cpp leaks/reach.cpp leaks/search.cpp leaks/stamps.cpp leaks/structures.cpp
-  leaks/watcher.cpp
-  checks/access.cpp checks/heap_calls.cpp checks/io_calls.cpp checks/library_calls.cpp checks/unset_uses.cpp)
+file(GLOB_RECURSE core CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER core EXCLUDE REGEX "^(libc/|platform/linkage_)")
+add_library(belay_runtime_core OBJECT ${core})
 target_link_libraries(belay_runtime_core PUBLIC belay_runtime_options)
 target_compile_options(belay_runtime_core PRIVATE -fno-exceptions)
 
-set(wrappers libc/malloc.cpp libc/mappings.cpp libc/process.cpp libc/public_calls.cpp libc/stack_exits.cpp
-  libc/threads.cpp platform/linkage_threads.cpp)
+file(GLOB wrappers CONFIGURE_DEPENDS libc/*.cpp platform/linkage_threads.cpp)
+list(FILTER wrappers EXCLUDE REGEX "/new_delete\\.cpp$")
 set_source_files_properties(${wrappers} platform/linkage_shared.cpp platform/linkage_static.cpp
   PROPERTIES COMPILE_OPTIONS "-fno-exceptions")
 set_source_files_properties(libc/malloc.cpp PROPERTIES COMPILE_OPTIONS "-fno-exceptions;-fno-builtin")

@@ -1,9 +1,6 @@
 # The stages of a report, each using only those before it: finding, symbols, wording, text.
-add_library(belay_reports STATIC
-  finding/frame.cpp finding/geometry.cpp finding/place.cpp finding/record.cpp
-  symbols/module.cpp symbols/names.cpp symbols/origin.cpp symbols/site_index.cpp symbols/symbolizer.cpp
-  wording/details.cpp wording/headline.cpp wording/history.cpp wording/leaks.cpp wording/phrases.cpp
-  text/diagram.cpp text/excerpt.cpp text/glyphs.cpp text/report.cpp text/short_stack.cpp)
+file(GLOB stages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} finding/*.cpp symbols/*.cpp wording/*.cpp text/*.cpp)
+add_library(belay_reports STATIC ${stages})
 target_link_libraries(belay_reports PUBLIC belay_abi belay_llvm_headers LLVMSymbolize)
 
 find_path(CLI11_INCLUDE_DIR CLI/App.hpp REQUIRED)

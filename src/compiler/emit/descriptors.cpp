@@ -228,6 +228,26 @@ Constant* Descriptors::use(const Marker& marker) {
   return addressOf(offset);
 }
 
+Constant* Descriptors::remark(const ReadySite& ready, ArrayRef<StringRef> texts) {
+  SmallVector<Offset> strings;
+  for (const StringRef text : texts) strings.push_back(string(text));
+  const Offset offset = append<abi::Remark>();
+  auto& entry = at<abi::Remark>(offset);
+  write(entry.site, ready);
+  for (const auto [field, text] : zip(entry.texts, strings)) link(field, text);
+  return addressOf(offset);
+}
+
+Constant* Descriptors::remark(const DILocation* location, const Excerpt& excerpt, ArrayRef<StringRef> texts) {
+  ReadySite ready = prepare(location, excerpt);
+  ready.debugColumn = 0;
+  return remark(ready, texts);
+}
+
+Constant* Descriptors::remark(StringRef file, const Excerpt& excerpt, ArrayRef<StringRef> texts) {
+  return remark({scope(file, "", nullptr, 0), expression(excerpt.text), excerpt.line, excerpt.column, 0}, texts);
+}
+
 std::uint32_t Descriptors::loss(const DILocation* location, const MarkedSite& site) {
   ReadySite ready = prepare(location, site.expression);
   ready.debugColumn = 0;

@@ -23,6 +23,10 @@ class Descriptors {
   llvm::Constant* libraryCall(const Marker& marker);
   llvm::Constant* site(const llvm::DILocation* location, const Excerpt& excerpt);
   llvm::Constant* use(const Marker& marker);
+  llvm::Constant* remark(const llvm::DILocation* location, const Excerpt& excerpt,
+                         llvm::ArrayRef<llvm::StringRef> texts);
+  llvm::Constant* remark(llvm::StringRef file, const Excerpt& excerpt,
+                         llvm::ArrayRef<llvm::StringRef> texts);  ///< Outside any function.
   llvm::Constant* variable(const llvm::Value& variable);
   llvm::Constant* variable(unsigned number);  ///< From `Compilation::variables`, where it has no place in memory.
 
@@ -65,6 +69,7 @@ class Descriptors {
   ReadySite prepare(const llvm::DILocation* location, const Excerpt& excerpt);
   void write(abi::Site& site, const ReadySite& ready);
   void write(abi::Access& access, const ReadySite& ready, const MarkedSite& site);
+  llvm::Constant* remark(const ReadySite& ready, llvm::ArrayRef<llvm::StringRef> texts);
   Offset describe(const MarkedVariable& variable, std::uint64_t size, bool isCaptured);
   MarkedVariable describeGlobal(const llvm::GlobalVariable& global);
   llvm::Constant* addressOf(Offset offset) const;

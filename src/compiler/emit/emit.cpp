@@ -11,6 +11,7 @@
 #include "compiler/emit/globals.h"
 #include "compiler/mark/mark.h"
 #include "compiler/plan/escapes.h"
+#include "compiler/signatures/signatures.h"
 
 namespace belay::compiler {
 namespace {
@@ -93,6 +94,7 @@ PreservedAnalyses EmitPass::run(Module& module, ModuleAnalysisManager& /*analyse
   const CallGraphFacts graph(module, compilation_);
   for (Function* function : functions) emitFunction(*function, compilation_, descriptors, graph, contained, optimised_);
   for (Function* function : functions) forgetMemoryEffects(*function);
+  emitSignatures(module, compilation_, descriptors);
   emitGlobals(module, descriptors, blocks);
   emitRegistration(module, compilation_, optimised_);
   descriptors.finish();

@@ -171,6 +171,11 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   SingleChecks singleChecks(emission, provenances, checks.others);
   const Diversions diversions = emitGroups(emission, provenances, checks);
   singleChecks.emit();
+  for (const Marker& marker : markersIn(function)) {
+    if (marker.kind() != MarkerKind::Custom) continue;
+    code.SetInsertPoint(&marker.call());
+    marker.site(compilation).check->emit(emission, provenances, marker);
+  }
   receiveParameters(emission, provenances, transfers);
   emitTransfers(emission, provenances, checks, transfers, !frame.blocks.empty() || !frame.variableLength.empty());
 

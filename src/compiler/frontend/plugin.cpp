@@ -9,6 +9,9 @@
 
 #include "compiler/frontend/collect_facts.h"
 #include "compiler/pipeline.h"
+#include "compiler/pools/pools.h"
+#include "compiler/signatures/signatures.h"
+#include "compiler/strict/strict.h"
 
 namespace belay::compiler {
 namespace {
@@ -20,7 +23,11 @@ class FactConsumer : public ASTConsumer {
   explicit FactConsumer(std::shared_ptr<Compilation> compilation) : compilation_(std::move(compilation)) {}
 
   void HandleTranslationUnit(ASTContext& context) override {
-    if (!context.getDiagnostics().hasErrorOccurred()) collectFacts(context, compilation_->facts);
+    if (context.getDiagnostics().hasErrorOccurred()) return;
+    collectFacts(context, compilation_->facts);
+    collectPoolFacts(context, *compilation_);
+    collectSignatureFacts(context, *compilation_);
+    collectStrictFacts(context, *compilation_);
   }
 
  private:

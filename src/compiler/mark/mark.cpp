@@ -5,6 +5,9 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/callees.h"
+#include "compiler/pools/pools.h"
+#include "compiler/signatures/signatures.h"
+#include "compiler/strict/strict.h"
 
 namespace belay::compiler {
 namespace {
@@ -93,6 +96,9 @@ bool isUntouchable(const Function& function) {
 PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyses*/) {
   const TargetLibraryInfoImpl known(module.getTargetTriple());
   const TargetLibraryInfo library(known);
+  markStrict(module, compilation_);
+  markSignatures(module, compilation_);
+  markPools(module, compilation_);
   for (Function& function : module) {
     if (compilation_.tracksUnset()) sortOutResults(function, compilation_);
   }

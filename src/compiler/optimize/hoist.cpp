@@ -78,7 +78,7 @@ class LoopHoister {
     }
     const MarkerKind kind = markerKindOf(instruction);
     if (kind != MarkerKind::Call && kind != MarkerKind::Bytes) {
-      return kind != MarkerKind::None && kind < MarkerKind::Received;
+      return kind != MarkerKind::None && kind != MarkerKind::Custom && kind < MarkerKind::Received;
     }
     auto& call = cast<CallInst>(instruction);
     return call.use_empty() && all_of(call.args(), [&](const Value* operand) {

@@ -60,7 +60,8 @@ class Pruner {
 
   /// Code that must be inlined, such as a vector intrinsic, is exempt where its caller is.
   [[nodiscard]] bool isExempt(const Marker& marker) const {
-    const auto& exempt = marker.checksBounds() ? compilation_.exemptFunctions : compilation_.exemptFromUnset;
+    const auto& exempt =
+        marker.kind() <= MarkerKind::Custom ? compilation_.exemptFunctions : compilation_.exemptFromUnset;
     if (exempt.empty()) return false;
     for (const DILocation* location = marker.call().getDebugLoc(); location != nullptr;
          location = location->getInlinedAt()) {
@@ -77,6 +78,10 @@ class Pruner {
       case MarkerKind::Subscript: return subscriptPasses(marker);
       case MarkerKind::Ended:
         return marker.call().use_empty() || !isa<AllocaInst>(getUnderlyingObject(marker.pointer()));
+      case MarkerKind::Custom: {
+        const CustomCheck& check = *marker.site(compilation_).check;
+        return check.passes != nullptr && check.passes(marker);
+      }
       case MarkerKind::Use:
       case MarkerKind::Bytes: return false;
       default:

@@ -54,6 +54,10 @@ struct Finding {
   const abi::Site* site = nullptr;
   Block block;
   std::optional<Member> member;
+  std::string_view message;  ///< The headline, where the check has worded it.
+  Block otherBlock;
+  const abi::Site* related = nullptr;
+  std::string_view relation;   ///< What is to be seen at `related`.
   const Loss* loss = nullptr;  ///< It takes the place of `caller`.
   bool isNote = false;         ///< It was asked for, and is no fault.
 };

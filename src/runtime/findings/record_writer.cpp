@@ -154,6 +154,10 @@ void writeRecord(Text& out, const Finding& finding, std::span<const Address> sta
     }
     writeStack(json, stack, finding.atInstruction);
     if (finding.block.exists()) json.object("block", [&] { writeBlock(json, finding.block); });
+    if (finding.otherBlock.exists()) json.object("other_block", [&] { writeBlock(json, finding.otherBlock); });
+    json.string("message", finding.message);
+    if (finding.related != nullptr) writeSite(json, "related", *finding.related);
+    json.string("relation", finding.relation);
     if (finding.loss != nullptr) json.object("loss", [&] { writeLoss(json, *finding.loss); });
     if (finding.member) json.object("member", [&] { writeMember(json, *finding.member); });
   });
@@ -172,7 +176,8 @@ void writePlainReport(Text& out, const Finding& finding, std::span<const Address
   if (finding.isNote) {
     out << finding.reason << '\n';
   } else {
-    out << abi::kKinds[static_cast<unsigned>(finding.kind)].meaning << " [belay:" << abi::nameOf(finding.kind) << "]\n";
+    out << (finding.message.empty() ? abi::kKinds[static_cast<unsigned>(finding.kind)].meaning : finding.message)
+        << " [belay:" << abi::nameOf(finding.kind) << "]\n";
   }
   if (finding.address) out << "  " << finding.operation << " at " << Hex{*finding.address} << '\n';
   if (finding.block.exists()) {

@@ -111,6 +111,10 @@ struct Finding {
   std::optional<Block> block;
   std::optional<Member> member;
   std::optional<Loss> loss;
+  std::string message;
+  std::optional<Block> otherBlock;
+  std::optional<Frame> related;
+  std::string relation;
   bool isNote = false;
 
   [[nodiscard]] bool isRelease() const { return operation >= Operation::Free; }

@@ -49,7 +49,9 @@ class Reader {
                        members("argument", finding.argument) && members("signal", finding.signal) &&
                        members("site", sites) && members("stack", finding.stack) && members("block", finding.block) &&
                        members("member", finding.member) && members("loss", finding.loss) &&
-                       members("note", finding.isNote);
+                       members("note", finding.isNote) && members("message", finding.message) &&
+                       members("other_block", finding.otherBlock) && members("related", finding.related) &&
+                       members("relation", finding.relation);
     replaceInnermost(finding.stack, sites);
     return valid;
   }

@@ -42,6 +42,7 @@ void Symbolizer::symbolize(Finding& finding) {
   symbolize(finding.stack);
   finding.callee = functionName(finding.callee);
   if (finding.block) symbolize(*finding.block);
+  if (finding.otherBlock) symbolize(*finding.otherBlock);
   if (!finding.loss) return;
   for (Link& link : finding.loss->cycle) symbolize(link.block);
 }

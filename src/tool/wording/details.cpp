@@ -73,6 +73,7 @@ std::string positionLine(const Finding& finding, const Geometry& geometry) {
 
 std::vector<std::string> describeAccess(const Finding& finding) {
   if (finding.kind == abi::Kind::Uninitialized) return {unsetLine(finding)};
+  if (!finding.message.empty() && finding.operation == Operation::None) return {};
   std::vector lines{operationLine(finding)};
   if (!finding.callee.empty() && !finding.isRelease()) {
     std::string line = "by " + code(finding.callee);
@@ -89,7 +90,8 @@ std::vector<std::string> describeAccess(const Finding& finding) {
 std::vector<std::string> describeBlock(const Finding& finding) {
   std::vector<std::string> lines;
   if (finding.block) lines.push_back(blockLine(*finding.block));
-  if (finding.kind == abi::Kind::Leak) return lines;
+  if (finding.otherBlock) lines.push_back("and " + blockLine(*finding.otherBlock));
+  if (finding.kind == abi::Kind::Leak || finding.otherBlock) return lines;
   const std::optional<Geometry> geometry = geometryOf(finding);
   if (!geometry) return lines;
   if (finding.kind == abi::Kind::Uninitialized) {

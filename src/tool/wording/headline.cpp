@@ -158,6 +158,8 @@ std::string fatalSignal(const Finding& finding, const Subject& subject) {
 
 std::string headlineOf(const Finding& finding) {
   const Subject subject = subjectOf(finding);
+  if (!finding.message.empty())
+    return finding.message + (libraryEntryOf(finding.stack) != nullptr ? subject.inside() : "");
   switch (finding.kind) {
     case abi::Kind::OutOfBounds: return outOfBounds(finding, subject);
     case abi::Kind::UseAfterFree: return useAfterFree(finding, subject);
@@ -173,8 +175,8 @@ std::string headlineOf(const Finding& finding) {
     case abi::Kind::FatalSignal: return fatalSignal(finding, subject);
     case abi::Kind::Leak: return leakHeadline(finding);
     case abi::Kind::Uninitialized: return uninitialized(finding, subject);
+    default: return std::string(abi::kKinds[llvm::to_underlying(finding.kind)].meaning);
   }
-  return {};
 }
 
 }  // namespace belay::tool

@@ -31,16 +31,20 @@ void addDeclaration(std::vector<Step>& steps, const Block& block, const Frame& d
   steps.push_back({.what = what, .place = end, .stack = {}});
 }
 
+void addHistory(std::vector<Step>& steps, const Finding& finding, const Block& block, const std::string& name) {
+  if (block.declared && block.declared->hasLine()) addDeclaration(steps, block, *block.declared, finding.kind);
+  if (!standsOnAllocation(finding)) addEvent(steps, block.allocated, name + " was allocated here", finding.thread);
+  addEvent(steps, block.freed, finding.kind == abi::Kind::DoubleFree ? "it was first freed here" : "it was freed here",
+           finding.thread);
+}
+
 }  // namespace
 
 std::vector<Step> historyOf(const Finding& finding) {
   std::vector<Step> steps;
-  if (!finding.block) return steps;
-  const Block& block = *finding.block;
-  if (block.declared && block.declared->hasLine()) addDeclaration(steps, block, *block.declared, finding.kind);
-  if (!standsOnAllocation(finding)) addEvent(steps, block.allocated, "the block was allocated here", finding.thread);
-  addEvent(steps, block.freed, finding.kind == abi::Kind::DoubleFree ? "it was first freed here" : "it was freed here",
-           finding.thread);
+  if (finding.related) steps.push_back({.what = finding.relation, .place = *finding.related, .stack = {}});
+  if (finding.block) addHistory(steps, finding, *finding.block, "the block");
+  if (finding.otherBlock) addHistory(steps, finding, *finding.otherBlock, "the other block");
   return steps;
 }
 
