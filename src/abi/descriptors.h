@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include "abi/models.h"
 
 namespace belay::abi {
 
@@ -23,6 +24,7 @@ struct Scope {
   Relative<char> directory;  ///< The compiler's working directory.
   Relative<char> function;
   Relative<Site> inlinedAt;
+  Relative<char> callee;  ///< The modelled function, where the sites in this scope are calls of one.
   std::uint32_t disabledKinds;  ///< A `KindSet`: the checks that the file was built without.
   std::uint32_t inSystemHeader;
 };
@@ -41,15 +43,15 @@ enum AccessFlag : std::uint8_t {
   kMoreFollow = 2,  ///< One check stands for several accesses, and the next `Access` is another of them.
   kMayFault =
       4,  ///< The address is a fixed number, or a constant is written; and the access may have been optimised away.
+  kReadsString = 8,
 };
-inline constexpr unsigned kArgumentShift = 4;  ///< The flags from this bit up hold a library call's argument index.
 
 /// A read or write at a fixed offset from the pointer that is checked.
 struct Access {
   Site site;
   std::int32_t offset;
   std::uint16_t size;  ///< 0 where the check is given the size.
-  std::uint8_t model;  ///< For a library call's access, one more than the index into `kModels`.
+  std::uint8_t argument;  ///< From 1, for a library call's access.
   std::uint8_t flags;
 };
 
@@ -63,19 +65,46 @@ struct Subscript {
   std::uint32_t elementSize;
 };
 
-/// An argument of a modelled library call.
+/// An argument of a call.
 struct Argument {
   Relative<char> text;
   std::uint32_t memberSize;  ///< The size of the array member or row that it names directly, or 0.
+  std::uint16_t number;      ///< From 1; 0 where there is none.
+  bool mayBeNull;
 };
 
-inline constexpr unsigned kMaxModelArguments = 4;
+enum class ValueClass : std::uint8_t { Other, Integer, Pointer, Floating };
 
-/// A call to a modelled library function.
+struct ValueType {
+  ValueClass kind = ValueClass::Other;
+  std::uint8_t size = 0;
+
+  bool operator==(const ValueType&) const = default;
+};
+
+/// An argument for `...`.
+struct Passed {
+  Argument argument;
+  Relative<char> typeName;
+  ValueType type;
+  ValueType target;  ///< What it points to.
+  bool isStruct;
+};
+
+/// The arguments that a call passes for `...`.
+struct Rest {
+  Site site;
+  Relative<Passed> arguments;
+  std::uint32_t count;
+};
+
+/// One effect of a call to a modelled library function.
 struct Call {
   Site site;
-  std::uint32_t model;  ///< An index into `kModels`.
-  Argument arguments[kMaxModelArguments];
+  Argument buffer, other;
+  Relative<Rest> rest;  ///< For a format, unless it takes a `va_list`.
+  Action action;
+  std::uint8_t unit;
 };
 
 /// What a value does that needs it to be set.

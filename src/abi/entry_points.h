@@ -26,6 +26,9 @@ inline constexpr std::uint32_t kVariadic = 1U << 16;
 /// Stands for the callee when a pointer is passed to `free`, `realloc` or any form of `delete`.
 inline constexpr Address kAllocatorCallee = 1;
 
+/// A provenance from `variable` lasts for this many such calls.
+inline constexpr unsigned kKnownVariables = 32;
+
 enum FileFlag : std::uint32_t { kUnoptimised = 1, kTracksUnset = 2, kTracksLosses = 4 };
 
 /// A value in registers has *unset bits* beside it, and travels to and from the runtime in pieces of up to eight bytes.
@@ -43,6 +46,12 @@ enum LoadFlag : std::uint32_t {
 constexpr std::uint32_t pieceOfArgument(std::uint32_t index, std::uint32_t piece) { return (index + 1) << 8 | piece; }
 constexpr bool isPieceOfResult(std::uint32_t name) { return name >> 8 == 0; }
 
+/// An argument for `...`, as a check of a format gets it.
+struct Actual {
+  Address value;  ///< A `long double` goes on into the next word.
+  Provenance provenance;
+};
+
 /// The thread-local words that checked code shares with the runtime.
 struct ThreadWords {
   std::uint64_t clock;         ///< For stamps; see losses.h. So are the next three, each with no fate.
@@ -50,6 +59,8 @@ struct ThreadWords {
   std::uint32_t releasingFor;  ///< The same for the release that is about to be made.
   std::uint32_t thrownAt;
   bool hasUnsetInFlight;  ///< `takeUnset` may have something to give.
+  Address variadicCallee;  ///< The variadic function about to be entered,
+  const Rest* rest;        ///< and what it is passed.
 };
 
 #define BELAY_THREAD_WORDS "__belay_words" BELAY_ABI_SUFFIX
@@ -77,8 +88,17 @@ struct ThreadWords {
   ENTRY(range, std::uint64_t, Provenance provenance, const Access* access, Address start, std::uint64_t size)       \
   ENTRY(subscript, void, Provenance provenance, const Subscript* subscript, Address element, std::int64_t index,    \
         std::uint64_t count)                                                                                        \
-  ENTRY(libraryCall, std::uint32_t, const Call* call, Address a, Address b, Address c, Address d, Provenance ofA,   \
-        Provenance ofB, Provenance ofC, Provenance ofD)                                                             \
+  ENTRY(libraryCall, std::uint32_t, const Call* call, Address buffer, Address other, std::uint64_t count, std::uint64_t value, Provenance ofBuffer, Provenance ofOther) \
+  /* `arguments` is a `va_list`, or an `Actual` for each. `scanned` follows the call. */ \
+  ENTRY(format, std::uint32_t, const Call* call, Address buffer, Address format, std::uint64_t capacity, Address arguments, Provenance ofBuffer, Provenance ofFormat) \
+  ENTRY(scanned, void, const Call* call, Address format, std::int64_t result, Address arguments) \
+  ENTRY(beginList, void, Address list, const Rest* rest, Address frame) \
+  ENTRY(endLists, void, Address frame) \
+  /* Arguments and results that are no buffers. The first text of each remark is the callee. */ \
+  ENTRY(outOfRange, void, const Remark* remark, std::int64_t value, std::int64_t low, std::int64_t high) \
+  ENTRY(failedCall, void, const Remark* remark, std::int64_t result, std::uint32_t setsErrno) \
+  ENTRY(opened, void, const Remark* remark, Address resource) \
+  ENTRY(closed, void, Address resource) \
   /* The provenance of a variable that may have no record, good for the next check only; and of a dead local. */    \
   ENTRY(variable, Provenance, const Variable* variable, Address start)                                              \
   ENTRY(ended, Provenance, const Variable* variable)                                                                \
@@ -101,7 +121,7 @@ struct ThreadWords {
   ENTRY(fillUnset, void, Provenance holder, Address start, std::uint64_t size, const Variable* origin)              \
   ENTRY(copyUnset, void, Provenance ofTo, Address to, Provenance ofFrom, Address from, std::uint64_t size)          \
   ENTRY(useBytes, void, const Use* use, Provenance holder, Address start, std::uint64_t size, Address comparedWith) \
-  ENTRY(received, void, std::uint32_t model, Address a, Address b, Address c, std::int64_t result)                  \
+  ENTRY(received, void, Action action, std::uint32_t unit, Address buffer, std::uint64_t count, std::uint64_t size)                  \
   ENTRY(handOver, void, Provenance holder, Address pointer)                                                         \
   /* Pointers that are destroyed, that go where no scan can follow, and that plain code gets; see losses.h. */      \
   ENTRY(lose, void, Address value, std::uint32_t stamp)                                                             \

@@ -2,6 +2,7 @@
 file(GLOB_RECURSE passes CONFIGURE_DEPENDS *.cpp)
 list(FILTER passes EXCLUDE REGEX "/frontend/[^/]*$")
 add_library(belay_passes OBJECT ${passes})
+set_source_files_properties(models.cpp PROPERTIES COMPILE_OPTIONS --embed-dir=${PROJECT_SOURCE_DIR}/src SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(belay_passes PUBLIC belay_abi belay_llvm_headers)
 target_compile_options(belay_passes PUBLIC -O2 -fno-exceptions -Wno-missing-field-initializers)
 target_precompile_headers(belay_passes PRIVATE

@@ -6,6 +6,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/markers.h"
+#include "compiler/models.h"
+#include "compiler/plan/lanes.h"
 
 namespace belay::compiler {
 
@@ -15,6 +17,27 @@ namespace {
 
 StringRef symbolOf(const CallBase& call) {
   return call.getCalledFunction() != nullptr ? call.getCalledFunction()->getName() : "";
+}
+
+/// Whether the model tells all that the call does with the argument while it runs.
+bool isDescribed(const abi::Model& model, unsigned argument) {
+  bool isNamed = false;
+  for (const abi::Effect& effect : model.effects) {
+    if (!model.concerns(effect, argument) || effect.action >= abi::Action::Open) continue;
+    if (effect.action == abi::Action::Write) return false;
+    isNamed = true;
+  }
+  return isNamed;
+}
+
+bool mayPassOnPointers(const abi::Model& model) {
+  const auto onlyReceives = [&model](const abi::Effect& effect) {
+    return effect.action != abi::Action::Store ||
+           any_of(model.effects, [&](const abi::Effect& other) {
+             return other.action == abi::Action::Receive && other.buffer == effect.buffer;
+           });
+  };
+  return model.keeps || model.hides || !all_of(model.effects, onlyReceives);
 }
 
 }  // namespace
@@ -45,29 +68,29 @@ HeapCall heapCallOf(const CallBase& call) {
 
 const abi::Model* modelOf(const CallBase& call) {
   const Function* callee = call.getCalledFunction();
-  if (callee == nullptr || callee->isIntrinsic()) return nullptr;
   // A program's own function of the same name is checked as any other, but a header's inline wrapper is the library.
-  if (!callee->isDeclarationForLinker() && !callee->getName().ends_with(".inline")) return nullptr;
-  const abi::Model* model = abi::modelNamed(callee->getName());
-  if (model == nullptr || model->effects[0].destroys()) return nullptr;
-  const auto has = [&call](int index, bool pointer) {
-    if (index == abi::Effect::kNone) return true;
-    if (static_cast<unsigned>(index) >= call.arg_size()) return false;
-    const Type* type = call.getArgOperand(index)->getType();
-    return pointer ? type->isPointerTy() : type->isIntegerTy();
+  if (callee == nullptr || (!callee->isDeclarationForLinker() && !callee->getName().ends_with(".inline"))) return nullptr;
+  const abi::Model* model = modelOf(*callee);
+  if (model == nullptr || call.arg_size() < model->parameters.count || call.hasStructRetAttr()) return nullptr;
+  const auto fits = [](abi::Role role, const Value* argument) {
+    const Type& type = *argument->getType();
+    return canPlay(role, isPlainPointer(type), type.isIntegerTy() && type.getIntegerBitWidth() <= 64);
   };
-  const auto fits = [&](const abi::Effect& effect) {
-    return has(effect.buffer, true) && has(effect.other, true) && has(effect.count, false) &&
-           has(effect.value, false) && has(effect.factor, false);
-  };
-  return all_of(model->effects, fits) ? model : nullptr;
+  return std::ranges::equal(model->parameters, ArrayRef(call.arg_begin(), model->parameters.count), fits) ? model : nullptr;
+}
+
+bool isWhollyModelled(const CallBase& call) {
+  const abi::Model* model = modelOf(call);
+  return model != nullptr && !model->keeps && !model->hides && model->find(abi::Action::Store) == nullptr &&
+         all_of(call.args(), [model](const Use& argument) {
+           return !argument->getType()->isPointerTy() || isDescribed(*model, argument.getOperandNo());
+         });
 }
 
 bool onlyBorrows(const CallBase& call, unsigned argument) {
-  if (const abi::Model* model = modelOf(call)) {
-    const auto tokenises = [](const abi::Effect& effect) { return effect.action == abi::Action::ReadStringOrNull; };
+  if (const abi::Model* model = modelOf(call); model != nullptr && isDescribed(*model, argument)) {
     const bool returnsCopy = call.getType()->isPointerTy() && !call.use_empty() && heapCallOf(call) == HeapCall::None;
-    return !returnsCopy && none_of(model->effects, tokenises) && model->name != "strsep";
+    if (!returnsCopy && !mayPassOnPointers(*model)) return true;
   }
   const Function* callee = call.getCalledFunction();
   if (callee == nullptr || !callee->hasFnAttribute(kLibraryAttribute)) return false;
@@ -75,16 +98,10 @@ bool onlyBorrows(const CallBase& call, unsigned argument) {
 }
 
 bool mayReceivePointer(const CallBase& call, unsigned argument) {
-  const Function* callee = call.getCalledFunction();
-  if (callee == nullptr || !callee->isDeclaration()) return false;
-  const StringRef name = callee->getName();
-  if (name.contains("strtok") || name.contains("wcstok")) return argument == 2;
-  if (name.contains("strto") || name.contains("wcsto") || name.contains("recv")) return argument == 1;
-  if (name.contains("scanf")) return argument >= callee->arg_size();
-  if (name.contains("fread") || name.contains("strsep") || name.contains("getline") || name.contains("getdelim")) {
-    return argument == 0;
-  }
-  return argument == 1 && (is_contained({"read", "pread", "pread64", "__read_chk"}, name) || name.contains("readv"));
+  const abi::Model* model = modelOf(call);
+  return model != nullptr && any_of(model->effects, [&](const abi::Effect& effect) {
+           return effect.action == abi::Action::Store && model->concerns(effect, argument);
+         });
 }
 
 bool isMemberOfString(StringRef symbol) {
@@ -93,11 +110,7 @@ bool isMemberOfString(StringRef symbol) {
 
 bool mayWriteUnseen(const CallBase& call, unsigned argument) {
   if (call.onlyReadsMemory(argument) || call.isByValArgument(argument)) return false;
-  if (const abi::Model* model = modelOf(call)) {
-    return none_of(model->effects, [=](const abi::Effect& effect) {
-      return std::cmp_equal(effect.buffer, argument) || std::cmp_equal(effect.other, argument);
-    });
-  }
+  if (const abi::Model* model = modelOf(call)) return !isDescribed(*model, argument);
   return !isPartOfContainer(call);  // those write whole pointers and sizes, and text with its terminator
 }
 
@@ -131,9 +144,7 @@ bool throws(const CallBase& call) {
 Ending endingOf(const CallBase& call) {
   const Function* callee = call.getCalledFunction();
   const StringRef name = symbolOf(call);
-  if (is_contained({"exit", "_exit", "_Exit", "quick_exit", "err", "errx", "verr", "verrx", "pthread_exit"}, name)) {
-    return Ending::Exits;
-  }
+  if (const abi::Model* model = callee != nullptr ? modelOf(*callee) : nullptr; model != nullptr && model->exits) return Ending::Exits;
   if (callee != nullptr && !callee->isDeclaration()) {
     const auto leaves = [](const BasicBlock& block) {
       return isa<ReturnInst>(block.getTerminator()) && (block.isEntryBlock() || !pred_empty(&block));
@@ -152,50 +163,15 @@ Ending endingOf(const CallBase& call) {
 }
 
 bool onlyWaits(const Function& function) {
-  static constexpr StringRef kNames[] = {"sleep",
-                                         "usleep",
-                                         "nanosleep",
-                                         "clock_nanosleep",
-                                         "pause",
-                                         "sigsuspend",
-                                         "sigwait",
-                                         "sigwaitinfo",
-                                         "sigtimedwait",
-                                         "poll",
-                                         "ppoll",
-                                         "select",
-                                         "pselect",
-                                         "epoll_wait",
-                                         "epoll_pwait",
-                                         "accept",
-                                         "accept4",
-                                         "read",
-                                         "__read_chk",
-                                         "recv",
-                                         "recvfrom",
-                                         "recvmsg",
-                                         "wait",
-                                         "waitpid",
-                                         "waitid",
-                                         "sem_wait",
-                                         "sem_timedwait",
-                                         "pthread_join",
-                                         "pthread_barrier_wait",
-                                         "pthread_cond_wait",
-                                         "pthread_cond_timedwait",
-                                         "pthread_cond_clockwait",
-                                         "_ZNSt6thread4joinEv",
-                                         "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE",
-                                         "belay_check_leaks"};
-  return is_contained(kNames, function.getName());
+  const abi::Model* model = modelOf(function);
+  return (model != nullptr && model->waits) ||
+         is_contained({"_ZNSt6thread4joinEv", "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE", "belay_check_leaks"},
+                      function.getName());
 }
 
 bool givesToKernel(const CallBase& call) {
-  const StringRef name = symbolOf(call);
-  return name.starts_with("io_uring_") ||
-         is_contained({"syscall", "ioctl", "prctl", "sigaltstack", "sigqueue", "pthread_sigqueue", "io_submit",
-                       "mq_send", "mq_notify", "msgsnd"},
-                      name);
+  const abi::Model* model = modelOf(call);
+  return (model != nullptr && model->hides) || symbolOf(call).starts_with("io_uring_") || symbolOf(call) == "io_submit";
 }
 
 bool isProgramCall(const Instruction& instruction) {

@@ -14,6 +14,9 @@ HeapCall heapCallOf(const llvm::CallBase& call);
 /// The model of the library function that is called, if the call has the arguments that the model needs.
 const abi::Model* modelOf(const llvm::CallBase& call);
 
+/// Whether the call's model tells all that it does with the program's memory.
+bool isWhollyModelled(const llvm::CallBase& call);
+
 /// Whether a block may be released, or be seen to have been, while the instruction runs. Scope ends aside.
 bool mayRelease(const llvm::Instruction& instruction);
 

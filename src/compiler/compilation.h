@@ -30,10 +30,13 @@ struct CustomCheck {
 /// What a marker stands for in the source. Its place and its inlined calls are in its debug location.
 struct MarkedSite {
   Excerpt expression;
-  std::uint8_t flags = 0;  ///< `abi::AccessFlag`s, and a library call's argument index.
-  const abi::Model* model = nullptr;
+  std::uint8_t flags = 0;  ///< `abi::AccessFlag`s.
+  std::uint8_t argument = 0;  ///< From 1, for the buffer of a library call.
+  bool followsCall = false;
+  const abi::Effect* effect = nullptr;  ///< Of `callee`.
   const CallFact* call = nullptr;
-  std::array<std::uint32_t, abi::kMaxModelArguments> memberSizes{};
+  llvm::SmallVector<std::uint32_t, 0> memberSizes;  ///< For each argument.
+  llvm::SmallVector<abi::Passed, 0> rest;  ///< Those for `...`, without their texts.
   llvm::StringRef array;  ///< For a subscript.
   std::uint64_t elementSize = 0;
   /// For an access, how far the struct that it is part of reaches before and after its first byte.
@@ -47,6 +50,14 @@ struct MarkedSite {
   bool ownsParameter = false;      ///< The caller may have no copy of the lost pointer.
   bool isKeptToTheEnd = false;     ///< The kept pointer must stay in the frame from here on.
   bool isSettledByOneBit = false;  ///< The use only asks whether the value is zero.
+
+  [[nodiscard]] std::uint32_t memberSize(int index) const {
+    return static_cast<std::size_t>(index) < memberSizes.size() ? memberSizes[index] : 0;
+  }
+
+  [[nodiscard]] llvm::StringRef textOf(int index) const {
+    return call != nullptr && static_cast<std::size_t>(index) < call->arguments.size() ? call->arguments[index].text : "";
+  }
 };
 
 /// What a local stands for in the source.
@@ -58,6 +69,7 @@ struct MarkedVariable {
 struct Compilation {
   abi::KindSet disabledKinds = 0;
   abi::Level level = abi::Level::Full;
+  std::vector<std::string> modelFiles;
   std::vector<llvm::GlobalValue*> pinnedGlobals;  ///< Kept from the optimiser.
   SourceFacts facts;
   std::shared_ptr<PoolFacts> poolFacts;

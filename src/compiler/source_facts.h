@@ -14,11 +14,14 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <memory>
 
 #include "abi/descriptors.h"
 #include "abi/models.h"
 
 namespace belay::compiler {
+
+class ModelTable;
 
 /// A stretch of source text, which lives as long as the compilation.
 struct Excerpt {
@@ -56,13 +59,24 @@ struct AccessFact {
   bool operator==(const AccessFact&) const = default;
 };
 
+struct ArgumentFact {
+  llvm::StringRef text;
+  std::uint32_t memberSize = 0;
+  void* type = nullptr;  ///< For `SourceFacts::printType`.
+  abi::ValueType target;  ///< What it points to.
+  bool isStruct = false;
+
+  bool operator==(const ArgumentFact&) const = default;
+};
+
 struct CallFact {
   Excerpt expression;
   Excerpt callee;   ///< Of an indirect call.
   Excerpt subject;  ///< The type that `new` makes, or the pointer that is released.
   const abi::Model* model = nullptr;
-  std::array<llvm::StringRef, abi::kMaxModelArguments> arguments;
-  std::array<std::uint32_t, abi::kMaxModelArguments> memberSizes{};
+  llvm::SmallVector<ArgumentFact, 0> arguments;  ///< Of a modelled or variadic call.
+  bool isVariadic = false;
+  bool isCastToVoid = false;
   bool returnsAggregate = false;
   bool writesPointers = false;  ///< The type of the buffer that it writes has room for some.
 
@@ -137,6 +151,8 @@ class SourceFacts {
   }
 
   llvm::StringMap<VariableFact> globalsBySymbol;
+  llvm::StringMap<const abi::Model*> modelsBySymbol;  ///< Null for a function that is known to have none.
+  std::shared_ptr<ModelTable> usersModels;
   std::function<std::string(void*)> printType;
   /// See `PaddingIndex`.
   std::function<bool(llvm::StringRef name, std::uint64_t size, std::uint64_t offset, std::uint64_t length)> isPadding;

@@ -36,6 +36,7 @@ llvm::Expected<Checks> chooseChecks(llvm::ArrayRef<llvm::StringRef> flags) {
   abi::Level level = abi::Level::Full;
   abi::KindSet enabled = 0;
   abi::KindSet disabled = 0;
+  std::vector<std::string> modelFiles;
   for (const llvm::StringRef flag : flags) {
     const auto [name, value] = flag.split('=');
     abi::KindSet kinds = 0;
@@ -48,13 +49,15 @@ llvm::Expected<Checks> chooseChecks(llvm::ArrayRef<llvm::StringRef> flags) {
     } else if (name == "--belay-disable") {
       if (auto error = parseKinds(name, value).moveInto(kinds)) return error;
       disabled |= kinds;
-    } else {
+    } else if (name == "--belay-models" && !value.empty()) {
+ modelFiles.push_back(value.str());
+ } else {
       return llvm::createStringError("unknown flag '" + flag +
                                      "'; Belay's flags are --belay-checks=LEVEL, --belay-enable=KINDS, "
-                                     "--belay-disable=KINDS and --belay-help");
+                                     "--belay-disable=KINDS, --belay-models=FILE and --belay-help");
     }
   }
-  return Checks{level, (abi::kindsAt(abi::Level::Strict) & ~(abi::kindsAt(level) | enabled)) | disabled};
+  return Checks{level, (abi::kindsAt(abi::Level::Strict) & ~(abi::kindsAt(level) | enabled)) | disabled, modelFiles};
 }
 
 void printHelp(llvm::StringRef command, llvm::raw_ostream& out) {
@@ -63,6 +66,7 @@ void printHelp(llvm::StringRef command, llvm::raw_ostream& out) {
       << "  --belay-checks=fast|full|strict  the level of checking (default: full)\n"
       << "  --belay-enable=KIND[,KIND]       add kinds to the level\n"
       << "  --belay-disable=KIND[,KIND]      take kinds from the level\n"
+      << "  --belay-models=FILE              check calls of the functions that the file describes\n"
       << "  --belay-help                     print this page (--help prints Clang's)\n\n"
       << "Kinds, with the lowest level that has each:\n";
   for (const abi::KindInfo& info : abi::kKinds) {

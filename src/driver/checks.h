@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/raw_ostream.h>
+#include <vector>
 
 #include "abi/kinds.h"
 
@@ -16,6 +17,7 @@ inline constexpr llvm::StringLiteral kHelpFlag = "--belay-help";
 struct Checks {
   abi::Level level;
   abi::KindSet disabled;
+  std::vector<std::string> modelFiles;
 };
 
 /// Enabling or disabling a kind overrides the level, wherever the level stands.

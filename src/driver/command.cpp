@@ -54,7 +54,7 @@ std::vector<std::string> linkerWords(Link link, Installation& installation) {
   return {};
 }
 
-std::vector<std::string> compilerFlags(Checks checks, Installation& installation) {
+std::vector<std::string> compilerFlags(const Checks& checks, Installation& installation) {
   // -idirafter makes a system directory as -isystem does, but cannot shadow another when the prefix is /usr.
   return {"--start-no-unused-arguments",
           "-fplugin=" + installation.part("libbelay_plugin.so"),
@@ -71,7 +71,7 @@ std::vector<std::string> compilerFlags(Checks checks, Installation& installation
 
 }  // namespace
 
-llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invocation, Checks checks) {
+llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invocation, const Checks& checks) {
   Installation installation;
   std::vector<std::string> arguments;
   // The runtime comes first, so that its allocator wins the symbol search. The joined form of -Xlinker keeps
@@ -82,6 +82,9 @@ llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invoca
   llvm::append_range(arguments, invocation.arguments);
   // The compiler's flags come last, so that they override the user's.
   if (invocation.builds) llvm::append_range(arguments, compilerFlags(checks, installation));
+  for (const std::string& file : invocation.builds ? checks.modelFiles : std::vector<std::string>()) {
+    llvm::append_values(arguments, "--start-no-unused-arguments", "-fplugin-arg-belay-models=" + file, "-fdepfile-entry=" + file, "--end-no-unused-arguments");
+  }
   llvm::append_range(arguments, invocation.afterDashes);
   if (auto error = installation.check()) return error;
   return arguments;

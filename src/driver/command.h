@@ -13,6 +13,6 @@
 namespace belay::driver {
 
 /// Clang's arguments. Fails where a part that this build needs is missing from the installation.
-llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invocation, Checks checks);
+llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invocation, const Checks& checks);
 
 }  // namespace belay::driver

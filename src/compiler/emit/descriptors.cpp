@@ -138,6 +138,26 @@ Descriptors::ReadySite Descriptors::prepare(const DILocation* location, const Ex
           location->getColumn()};
 }
 
+Descriptors::ReadySite Descriptors::prepare(const Marker& marker) {
+  const MarkedSite& site = marker.site(compilation_);
+  ReadySite ready = prepare(marker.call().getDebugLoc(), site.expression);
+  if (site.callee.empty()) return ready;
+  const Offset callee = string(site.callee);
+  Offset& offset = calleeScopes_[{ready.scope, callee}];
+  if (offset == 0) {
+    offset = append<abi::Scope>();
+    const auto& plain = at<abi::Scope>(ready.scope);
+    auto& entry = at<abi::Scope>(offset);
+    entry = plain;
+    for (std::int32_t* distance : {&entry.file.distance, &entry.directory.distance, &entry.function.distance, &entry.inlinedAt.distance}) {
+      if (*distance != 0) *distance -= static_cast<std::int32_t>(offset - ready.scope);
+    }
+    link(entry.callee, callee);
+  }
+  ready.scope = offset;
+  return ready;
+}
+
 void Descriptors::write(abi::Site& site, const ReadySite& ready) {
   link(site.scope, ready.scope);
   link(site.text, ready.text);
@@ -149,7 +169,7 @@ void Descriptors::write(abi::Site& site, const ReadySite& ready) {
 
 void Descriptors::write(abi::Access& access, const ReadySite& ready, const MarkedSite& site) {
   write(access.site, ready);
-  access.model = site.model != nullptr ? site.model - abi::kModels.data() + 1 : 0;
+  access.argument = site.argument;
   access.flags = site.flags;
 }
 
@@ -167,7 +187,7 @@ Constant* Descriptors::site(const DILocation* location, const Excerpt& excerpt) 
 Constant* Descriptors::accesses(ArrayRef<AccessEntry> entries) {
   SmallVector<ReadySite, 4> sites;
   for (const AccessEntry& entry : entries) {
-    sites.push_back(prepare(entry.marker.call().getDebugLoc(), entry.marker.site(compilation_).expression));
+    sites.push_back(prepare(entry.marker));
   }
   const Offset first = alignTo(bytes_.size(), alignof(abi::Access));
   for (const auto [entry, ready] : zip_equal(entries, sites)) {
@@ -193,38 +213,70 @@ Constant* Descriptors::subscript(const Marker& marker) {
   return addressOf(offset);
 }
 
+Descriptors::Offset Descriptors::restOffset(const DILocation* location, const MarkedSite& site) {
+  ReadySite ready = prepare(location, site.expression);
+  ready.debugColumn = 0;
+  SmallVector<std::pair<Offset, Offset>> texts;
+  for (const abi::Passed& passed : site.rest) {
+    const unsigned index = passed.argument.number - 1;
+    texts.emplace_back(expression(site.textOf(index)),
+                       site.call != nullptr ? expression(compilation_.facts.printType(site.call->arguments[index].type)) : 0);
+  }
+  const Offset offset = append<abi::Rest>();
+  for (const auto [passed, text] : zip_equal(site.rest, texts)) {
+    auto& entry = at<abi::Passed>(append<abi::Passed>());
+    entry = passed;
+    link(entry.argument.text, text.first);
+    link(entry.typeName, text.second);
+  }
+  auto& entry = at<abi::Rest>(offset);
+  write(entry.site, ready);
+  link(entry.arguments, offset + sizeof entry);
+  entry.count = site.rest.size();
+  return offset;
+}
+
+Constant* Descriptors::rest(const DILocation* location, const MarkedSite& site) {
+  return addressOf(restOffset(location, site));
+}
+
 Constant* Descriptors::libraryCall(const Marker& marker) {
   const MarkedSite& site = marker.site(compilation_);
-  const ReadySite ready = prepare(marker.call().getDebugLoc(), site.expression);
-  std::array<Offset, abi::kMaxModelArguments> texts{};
-  for (unsigned index = 0; site.call != nullptr && index < texts.size(); ++index) {
-    texts[index] = expression(site.call->arguments[index]);
-  }
+  const abi::Effect& effect = *site.effect;
+  const ReadySite ready = prepare(marker);
+  const Offset texts[] = {expression(site.textOf(effect.buffer)), expression(site.textOf(effect.other))};
+  const Offset rest = effect.value == abi::Effect::kRest ? restOffset(marker.call().getDebugLoc(), site) : 0;
   const Offset offset = append<abi::Call>();
   auto& entry = at<abi::Call>(offset);
   write(entry.site, ready);
-  entry.model = site.model - abi::kModels.data();
-  for (unsigned index = 0; index < texts.size(); ++index) {
-    link(entry.arguments[index].text, texts[index]);
-    entry.arguments[index].memberSize = site.memberSizes[index];
-  }
+  const auto describeArgument = [&](abi::Argument& argument, int index, Offset text, bool mayBeNull) {
+    link(argument.text, text);
+    argument.memberSize = site.memberSize(index);
+    argument.number = index + 1;
+    argument.mayBeNull = mayBeNull;
+  };
+  describeArgument(entry.buffer, effect.buffer, texts[0], effect.bufferMayBeNull);
+  describeArgument(entry.other, effect.other, texts[1], effect.otherMayBeNull);
+  link(entry.rest, rest);
+  entry.action = effect.action;
+  entry.unit = effect.unit;
   return addressOf(offset);
 }
 
 Constant* Descriptors::use(const Marker& marker) {
   const MarkedSite& site = marker.site(compilation_);
-  const unsigned argument = site.flags >> abi::kArgumentShift;
+  
   ReadySite ready = prepare(marker.call().getDebugLoc(), site.expression);
   ready.debugColumn = 0;
   const Offset callee = string(site.callee);
-  const Offset argumentText = site.call != nullptr ? expression(site.call->arguments[argument]) : 0;
+  const Offset argumentText = expression(site.textOf(site.argument - 1));
   const Offset offset = append<abi::Use>();
   auto& entry = at<abi::Use>(offset);
   write(entry.site, ready);
   link(entry.callee, callee);
   link(entry.argumentText, argumentText);
   entry.kind = site.use;
-  entry.argument = site.model != nullptr ? argument + 1 : 0;
+  entry.argument = site.argument;
   return addressOf(offset);
 }
 

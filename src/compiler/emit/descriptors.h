@@ -21,6 +21,7 @@ class Descriptors {
   llvm::Constant* accesses(llvm::ArrayRef<AccessEntry> entries);
   llvm::Constant* subscript(const Marker& marker);
   llvm::Constant* libraryCall(const Marker& marker);
+  llvm::Constant* rest(const llvm::DILocation* location, const MarkedSite& site);
   llvm::Constant* site(const llvm::DILocation* location, const Excerpt& excerpt);
   llvm::Constant* use(const Marker& marker);
   llvm::Constant* remark(const llvm::DILocation* location, const Excerpt& excerpt,
@@ -67,6 +68,8 @@ class Descriptors {
   Offset scope(const llvm::DIScope* source, const llvm::DILocation* inlinedAt);
   Offset siteOffset(const llvm::DILocation* location, const Excerpt& excerpt);
   ReadySite prepare(const llvm::DILocation* location, const Excerpt& excerpt);
+  ReadySite prepare(const Marker& marker);
+  Offset restOffset(const llvm::DILocation* location, const MarkedSite& site);
   void write(abi::Site& site, const ReadySite& ready);
   void write(abi::Access& access, const ReadySite& ready, const MarkedSite& site);
   llvm::Constant* remark(const ReadySite& ready, llvm::ArrayRef<llvm::StringRef> texts);
@@ -83,6 +86,7 @@ class Descriptors {
   llvm::StringMap<Offset> strings_;
   llvm::DenseMap<std::tuple<Offset, Offset, Offset>, Offset> scopes_;
   llvm::DenseMap<std::pair<const llvm::DIScope*, const llvm::DILocation*>, Offset> sourceScopes_;
+  llvm::DenseMap<std::pair<Offset, Offset>, Offset> calleeScopes_;
   llvm::DenseMap<const llvm::DILocation*, Offset> calls_;
   llvm::DenseMap<const llvm::Value*, Offset> locals_, globals_;
   llvm::DenseMap<unsigned, Offset> numbered_;

@@ -15,6 +15,7 @@
 #include "compiler/mark/mark.h"
 #include "compiler/optimize/prune.h"
 #include "compiler/plan/escapes.h"
+#include "compiler/emit/variadic.h"
 
 namespace belay::compiler {
 namespace {
@@ -179,6 +180,7 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   receiveParameters(emission, provenances, transfers);
   emitTransfers(emission, provenances, checks, transfers, !frame.blocks.empty() || !frame.variableLength.empty());
 
+  if (compilation.checks(abi::Kind::BadFormat)) emitVariadicCalls(emission, original);
   emitStamps(emission, provenances, graph, original);
   if (unset) unset->emit();
   roots.emit(provenances);

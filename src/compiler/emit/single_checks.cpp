@@ -11,6 +11,19 @@ using namespace llvm;
 
 namespace {
 
+constexpr unsigned kFirstActual = 4;  // among the operands of a marker
+
+
+
+const abi::Effect* effectOn(const Value& buffer, const CallBase& call, const abi::Model& model) {
+  const abi::Effect* found = find_if(model.effects, [&](const abi::Effect& effect) {
+    return statesItsRange(effect.action) &&
+           (call.getArgOperand(effect.buffer) == &buffer ||
+            (copiesRange(effect.action) && call.getArgOperand(effect.other) == &buffer));
+  });
+  return found != model.effects.end() ? found : nullptr;
+}
+
 /// A range that overruns is cut to what fits, in the call that it stands for.
 Use* sizeOperandOf(const Marker& marker) {
   unsigned distance = 0;
@@ -20,13 +33,12 @@ Use* sizeOperandOf(const Marker& marker) {
     if (call == nullptr || isMarker(*call) || isa<LifetimeIntrinsic, NoAliasScopeDeclInst>(call)) continue;
     const abi::Model* model = modelOf(*call);
     if (!is_contained(call->args(), marker.pointer()) || (model == nullptr && !isa<MemIntrinsic>(call))) return nullptr;
-    const auto count = [&](const abi::Effect& effect) {
-      return effect.count != abi::Effect::kNone && call->getArgOperand(effect.buffer) == marker.pointer();
-    };
-    const int index = model == nullptr ? 2 : (count(model->effects[1]) ? model->effects[1] : model->effects[0]).count;
+    const abi::Effect* effect = model != nullptr ? effectOn(*marker.pointer(), *call, *model) : nullptr;
+    if (model != nullptr && effect == nullptr) return nullptr;
+    const int index = effect == nullptr ? 2 : effect->count();
     if (index == abi::Effect::kNone || !call->getArgOperand(index)->getType()->isIntegerTy(64)) return nullptr;
     // The optimiser may have changed the call's size, or put another call here.
-    const bool isSame = call->getArgOperand(index) == marker.size() || (model != nullptr && model->unit != 1);
+    const bool isSame = call->getArgOperand(index) == marker.size() || (effect != nullptr && effect->unit != 1);
     const bool mustBeConstant =
         call->getIntrinsicID() == Intrinsic::memcpy_inline || call->getIntrinsicID() == Intrinsic::memset_inline;
     return isSame && !mustBeConstant ? &call->getArgOperandUse(index) : nullptr;
@@ -83,10 +95,10 @@ void SingleChecks::emitRange(const Marker& marker) {
                               },
                               [&] { return wraps(start); }, [&] { return code_.isPastEnd(end, 0, record); }},
                              exactly, fast);
-  const abi::Model* model = marker.site(emission_.compilation).model;
+  const abi::Effect* effect = marker.site(emission_.compilation).effect;
   if (operand != nullptr) {
-    const bool countsUnits = model != nullptr && !isa<MemIntrinsic>(operand->getUser());
-    Value* count = countsUnits ? code_.CreateLShr(allowed, Log2_32(model->unit)) : allowed;
+    const bool countsUnits = effect != nullptr && !isa<MemIntrinsic>(operand->getUser());
+    Value* count = countsUnits ? code_.CreateLShr(allowed, Log2_32(effect->unit)) : allowed;
     // The call's other range may have been cut already.
     const auto [earlier, isFirst] = shortest_.try_emplace(operand, count);
     if (!isFirst) earlier->second = code_.CreateBinaryIntrinsic(Intrinsic::umin, earlier->second, count);
@@ -109,57 +121,91 @@ void SingleChecks::emitSubscript(const Marker& marker) {
   });
 }
 
-Value* SingleChecks::askAboutCall(const Marker& marker, bool isCold) {
-  SmallVector<Value*, 9> arguments{emission_.descriptors.libraryCall(marker)};
-  for (unsigned index = 0; index < abi::kMaxModelArguments; ++index) arguments.push_back(marker.operand(index));
-  for (unsigned index = 0; index < abi::kMaxModelArguments; ++index) {
-    Value* pointer = marker.operand(index);
-    if (!pointer->getType()->isPointerTy()) {
-      arguments.push_back(code_.getInt64(0));
-      continue;
-    }
-    Value* base = emission_.origins.of(pointer).base;
-    arguments.push_back(isCold || provenances_.fixedSize(base) ? provenanceForReport(pointer)
-                                                               : provenances_.record(base));
-  }
-  return code_.CreateIsNotNull(code_.call(Entry::libraryCall, arguments));
+Value* SingleChecks::provenanceOfArgument(Value* argument, bool isCold) {
+  if (!argument->getType()->isPointerTy()) return code_.getInt64(0);
+  Value* base = emission_.origins.of(argument).base;
+  return isCold || provenances_.fixedSize(base) ? provenanceForReport(argument) : provenances_.record(base);
 }
 
-void SingleChecks::emitDelete(const Marker& marker, bool readsLength) {
+Value* SingleChecks::askAboutCall(const Marker& marker, bool isCold, Value* arguments) {
+  return code_.CreateIsNotNull(code_.call(
+      arguments != nullptr ? Entry::format : Entry::libraryCall,
+      {emission_.descriptors.libraryCall(marker), marker.operand(0), marker.operand(1), marker.count(),
+       arguments != nullptr ? arguments : marker.operand(3), provenanceOfArgument(marker.operand(0), isCold),
+       provenanceOfArgument(marker.operand(1), isCold)}));
+}
+
+void SingleChecks::emitLiveness(const Marker& marker, abi::Action action) {
   Value* object = code_.address(marker.pointer());
   Value* record = provenances_.record(emission_.origins.of(marker.pointer()).base);
   const auto lacksLength = [&] {
-    return readsLength ? code_.isBelowStart(object, -static_cast<int>(sizeof(std::size_t)), record) : nullptr;
+    return action == abi::Action::DestroyArray ? code_.isBelowStart(object, -static_cast<int>(sizeof(std::size_t)), record) : nullptr;
   };
-  const auto isDead = [&] { return code_.isPastEnd(object, 0, record); };
+  const auto isDead = [&] { return code_.isPastEnd(object, action < abi::Action::Destroy ? 1 : 0, record); };
   marker.call().replaceAllUsesWith(
       code_.ifAny({lacksLength, isDead}, [&] { return askAboutCall(marker, true); }, [&] { return code_.getTrue(); }));
 }
 
+/// All the formats of a function share one array.
+Value* SingleChecks::listActuals(const Marker& marker) {
+  const unsigned count = marker.operandCount() - kFirstActual;
+  Type* type = ArrayType::get(code_.getInt8Ty(), count * sizeof(abi::Actual));
+  if (actuals_ == nullptr) {
+    actuals_ = new AllocaInst(type, 0, nullptr, Align(sizeof(abi::Actual)), "", code_.function.getEntryBlock().begin());
+  }
+  if (type->getArrayNumElements() > actuals_->getAllocatedType()->getArrayNumElements()) actuals_->setAllocatedType(type);
+  unsigned variables = 2;
+  for (unsigned index = 0; index < count; ++index) {
+    Value* value = marker.operand(kFirstActual + index);
+    const auto store = [&](Value* word, std::size_t offset) {
+      code_.CreateStore(word, code_.CreateConstGEP1_64(code_.getInt8Ty(), actuals_, index * sizeof(abi::Actual) + offset));
+    };
+    store(value, offsetof(abi::Actual, value));
+    if (!value->getType()->isPointerTy()) continue;
+    const bool isVariable = provenances_.fixedSize(emission_.origins.of(value).base).has_value();
+    store(isVariable && ++variables > abi::kKnownVariables ? code_.getInt64(0) : provenanceOfArgument(value, false),
+          offsetof(abi::Actual, provenance));
+  }
+  return actuals_;
+}
+
+void SingleChecks::emitFormat(const Marker& marker, const MarkedSite& site) {
+  Value* arguments = site.effect->value == abi::Effect::kRest ? listActuals(marker) : marker.operand(3);
+  if (site.followsCall) {
+    code_.call(Entry::scanned, {emission_.descriptors.libraryCall(marker), marker.operand(1), marker.count(), arguments});
+  } else {
+    marker.call().replaceAllUsesWith(askAboutCall(marker, false, arguments));
+  }
+}
+
 void SingleChecks::emitLibraryCall(const Marker& marker) {
   const MarkedSite& site = marker.site(emission_.compilation);
-  const abi::Effect& effect = site.model->effects[0];
-  if (effect.destroys()) {
-    emitDelete(marker, effect.action == abi::Action::DestroyArray);
-    return;
-  }
-  if (!all_of(site.model->effects, [](const abi::Effect& each) { return each.statesItsRange(); })) {
+  const abi::Effect& effect = *site.effect;
+  if (needsLiveObject(effect.action)) {
+    emitLiveness(marker, effect.action);
+  } else if (takesFormat(effect.action)) {
+    emitFormat(marker, site);
+  } else if (statesItsRange(effect.action)) {
+    emitStatedRange(marker, site);
+  } else {
     marker.call().replaceAllUsesWith(askAboutCall(marker, false));
-    return;
   }
-  Value* count = marker.operand(effect.count);
+}
+
+/// Its accesses hold it to its blocks, which leaves members and overlaps.
+void SingleChecks::emitStatedRange(const Marker& marker, const MarkedSite& site) {
+  const abi::Effect& effect = *site.effect;
   const auto overlaps = [&]() -> Value* {
     if (effect.action != abi::Action::Copy) return nullptr;
     // Two ranges of n bytes meet where their distance is between -n and n, both excluded.
-    Value* size = code_.CreateShl(count, Log2_32(site.model->unit));
-    Value* distance =
-        code_.CreateSub(code_.address(marker.operand(effect.buffer)), code_.address(marker.operand(effect.other)));
+    Value* size = code_.CreateShl(marker.count(), Log2_32(effect.unit));
+    Value* distance = code_.CreateSub(code_.address(marker.operand(0)), code_.address(marker.operand(1)));
     return code_.CreateICmpULT(code_.CreateAdd(distance, size), code_.CreateShl(size, 1));
   };
   const auto overrunsMember = [&]() -> Value* {
-    std::uint32_t smallest = UINT32_MAX;
-    for (const std::uint32_t size : site.memberSizes) smallest = size != 0 ? std::min(smallest, size) : smallest;
-    return smallest == UINT32_MAX ? nullptr : code_.CreateICmpUGT(count, code_.getInt64(smallest / site.model->unit));
+    // One less than a size of 0 is the largest number.
+    const std::uint32_t last = std::min(site.memberSize(effect.buffer) - 1, site.memberSize(effect.other) - 1);
+    return last == UINT32_MAX ? nullptr : code_.CreateICmpUGT(marker.count(), code_.getInt64((last + 1) / effect.unit));
   };
   code_.ifAny({overlaps, overrunsMember}, [&] { return askAboutCall(marker, true); });
 }

@@ -16,8 +16,12 @@ class SingleChecks {
   void emitRange(const Marker& marker);
   void emitSubscript(const Marker& marker);
   void emitLibraryCall(const Marker& marker);
-  void emitDelete(const Marker& marker, bool readsLength);
-  llvm::Value* askAboutCall(const Marker& marker, bool isCold);
+  void emitLiveness(const Marker& marker, abi::Action action);
+  void emitFormat(const Marker& marker, const MarkedSite& site);
+  void emitStatedRange(const Marker& marker, const MarkedSite& site);
+  llvm::Value* listActuals(const Marker& marker);
+  llvm::Value* provenanceOfArgument(llvm::Value* argument, bool isCold);
+  llvm::Value* askAboutCall(const Marker& marker, bool isCold, llvm::Value* arguments = nullptr);
   llvm::Value* provenanceForReport(llvm::Value* pointer);
 
   const Emission& emission_;
@@ -26,6 +30,7 @@ class SingleChecks {
   llvm::ArrayRef<Marker> markers_;
   llvm::DenseMap<const llvm::Instruction*, llvm::Use*> sizes_;  // by marker, the operand to shorten
   llvm::DenseMap<llvm::Use*, llvm::Value*> shortest_;
+  llvm::AllocaInst* actuals_ = nullptr;
 };
 
 }  // namespace belay::compiler

@@ -9,6 +9,7 @@
 #include "compiler/frontend/array_bounds.h"
 #include "compiler/frontend/padding.h"
 #include "compiler/frontend/source_text.h"
+#include "compiler/frontend/modelled_functions.h"
 
 namespace belay::compiler {
 namespace {
@@ -86,8 +87,7 @@ Operands operandsOf(const Stmt& statement) {
 
 class Collector : public DynamicRecursiveASTVisitor {
  public:
-  Collector(ASTContext& context, SourceFacts& facts, PaddingIndex& paddings)
-      : context_(context), facts_(facts), paddings_(paddings), text_(context, facts) {
+  Collector(ASTContext& context, SourceFacts& facts, PaddingIndex& paddings, ArrayRef<std::string> modelFiles) : context_(context), facts_(facts), paddings_(paddings), text_(context, facts), models_(context, facts, modelFiles) {
     ShouldVisitTemplateInstantiations = true;
     ShouldVisitImplicitCode = true;
     ShouldWalkTypesOfTypeLocs = false;
@@ -99,6 +99,7 @@ class Collector : public DynamicRecursiveASTVisitor {
   bool TraverseDecl(Decl* declaration) override {
     const auto* function = dyn_cast_or_null<FunctionDecl>(declaration);
     if (function == nullptr) return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+    if (function->isUsed(false)) models_.of(*function);
     if (!function->doesThisDeclarationHaveABody() || function->isDependentContext()) return true;
     if (!function->isUsed(false) && !function->isVirtualAsWritten() && !isa<CXXDestructorDecl>(function) &&
         !context_.DeclMustBeEmitted(function) && text_.isSystem(function->getLocation())) {
@@ -133,6 +134,9 @@ class Collector : public DynamicRecursiveASTVisitor {
       return false;
     }
     if (opensScope(*statement)) scopeEnds_.push_back(statement->getEndLoc());
+    if (const auto* cast = dyn_cast<ExplicitCastExpr>(statement); cast != nullptr && cast->getType()->isVoidType()) {
+      castsToVoid_.insert(cast->getSubExpr()->IgnoreParenImpCasts());
+    }
     const auto [read, written] = operandsOf(*statement);
     setUse(written, Use::Write);
     setUse(read, Use::Read);
@@ -179,11 +183,8 @@ class Collector : public DynamicRecursiveASTVisitor {
     return isa<CompoundStmt, ForStmt, CXXForRangeStmt, IfStmt, WhileStmt, SwitchStmt>(statement);
   }
 
-  static const abi::Model* modelOf(const CallExpr& call) {
-    const FunctionDecl* callee = call.getDirectCallee();
-    if (callee == nullptr || callee->getIdentifier() == nullptr || isa<CXXMethodDecl>(callee)) return nullptr;
-    const abi::Model* model = abi::modelNamed(callee->getName());
-    return model != nullptr && !model->effects[0].destroys() ? model : nullptr;
+  const abi::Model* modelOf(const CallExpr& call) {
+    return call.getDirectCallee() != nullptr ? models_.of(*call.getDirectCallee()) : nullptr;
   }
 
   /// The array that a library call's argument names directly.
@@ -275,36 +276,56 @@ class Collector : public DynamicRecursiveASTVisitor {
     }
   }
 
-  void addPlainCall(const Expr& call, const Excerpt& subject, const Excerpt& callee = {}) {
-    text_.add(call.getExprLoc(), &Facts::calls,
-              CallFact{.expression = excerpt(call),
-                       .callee = callee,
-                       .subject = subject,
-                       .returnsAggregate = call.isPRValue() && !call.getType()->isScalarType()});
+  CallFact plainCall(const Expr& call, const Excerpt& subject) {
+    return {.expression = excerpt(call), .subject = subject, .returnsAggregate = call.isPRValue() && !call.getType()->isScalarType()};
+  }
+
+  void addPlainCall(const Expr& call, const Excerpt& subject) {
+    text_.add(call.getExprLoc(), &Facts::calls, plainCall(call, subject));
+  }
+
+  [[nodiscard]] abi::ValueType targetOf(QualType pointer) const {
+    if (!pointer->isPointerType()) return {};
+    const QualType type = context_.getBaseElementType(pointer->getPointeeType());
+    const auto size = static_cast<std::uint8_t>(sizeOf(type));
+    if (type->isIntegralOrEnumerationType() && size != 0) return {abi::ValueClass::Integer, size};
+    if (type->isRealFloatingType()) return {abi::ValueClass::Floating, size};
+    return type->isPointerType() ? abi::ValueType{abi::ValueClass::Pointer, size} : abi::ValueType{};
+  }
+
+  ArgumentFact argumentFact(const Expr& argument, bool isModelled) {
+    const Expr* array = isModelled ? namedArray(argument) : nullptr;
+    const std::uint64_t size = array != nullptr && roleOf(*array) == ArrayRole::Bounded ? sizeOf(array->getType()) : 0;
+    return {.text = excerpt(argument).text,
+            .memberSize = size <= UINT32_MAX ? static_cast<std::uint32_t>(size) : 0,
+            .type = argument.getType().getAsOpaquePtr(),
+            .target = targetOf(argument.getType()),
+            .isStruct = argument.getType()->isRecordType()};
+  }
+
+  static bool isVariadic(const CallExpr& call) {
+    const QualType pointee = call.getCallee()->getType()->getPointeeType();
+    const auto* type = pointee.isNull() ? nullptr : pointee->getAs<FunctionProtoType>();
+    return call.getDirectCallee() != nullptr ? call.getDirectCallee()->isVariadic() : type != nullptr && type->isVariadic();
   }
 
   void addCall(const CallExpr& call) {
     const abi::Model* model = modelOf(call);
-    if (model == nullptr) {
-      const bool takesPointer = call.getNumArgs() != 0 && call.getArg(0)->getType()->isPointerType();
-      if (!hasNoText_) {
-        addPlainCall(call, takesPointer ? excerpt(*call.getArg(0)) : Excerpt{},
-                     call.getDirectCallee() == nullptr ? excerpt(*call.getCallee()) : Excerpt{});
-      }
-      return;
-    }
-    CallFact fact{.expression = excerpt(call), .model = model};
-    if (const abi::Effect& effect = model->effects[0];
-        effect.writes() && std::cmp_less(effect.buffer, call.getNumArgs())) {
-      const QualType type = call.getArg(effect.buffer)->IgnoreParenCasts()->getType();
+    if (model == nullptr && hasNoText_) return;
+    const bool takesPointer = call.getNumArgs() != 0 && call.getArg(0)->getType()->isPointerType();
+    CallFact fact = plainCall(call, takesPointer ? excerpt(*call.getArg(0)) : Excerpt{});
+    if (call.getDirectCallee() == nullptr) fact.callee = excerpt(*call.getCallee());
+    fact.model = model;
+    fact.isVariadic = isVariadic(call);
+    fact.isCastToVoid = castsToVoid_.erase(&call);
+    if (const abi::Effect* bulk = model != nullptr ? model->bulkWrite() : nullptr;
+        bulk != nullptr && std::cmp_less(bulk->buffer, call.getNumArgs())) {
+      const QualType type = call.getArg(bulk->buffer)->IgnoreParenCasts()->getType();
       fact.writesPointers = mayHoldPointers(type->isPointerType() ? type->getPointeeType() : type);
     }
-    for (unsigned index = 0; index < std::min(call.getNumArgs(), abi::kMaxModelArguments); ++index) {
-      fact.arguments[index] = excerpt(*call.getArg(index)).text;
-      const Expr* array = namedArray(*call.getArg(index));
-      if (array != nullptr && roleOf(*array) == ArrayRole::Bounded && sizeOf(array->getType()) <= UINT32_MAX) {
-        fact.memberSizes[index] = sizeOf(array->getType());
-      }
+    if (model != nullptr || fact.isVariadic) {
+      if (isa<CXXMemberCallExpr>(call)) fact.arguments.push_back({.type = context_.VoidPtrTy.getAsOpaquePtr()});
+      for (const Expr* argument : call.arguments()) fact.arguments.push_back(argumentFact(*argument, model != nullptr));
     }
     text_.add(call.getExprLoc(), &Facts::calls, fact);
   }
@@ -356,6 +377,8 @@ class Collector : public DynamicRecursiveASTVisitor {
   SourceFacts& facts_;
   PaddingIndex& paddings_;
   SourceText text_;
+  ModelledFunctions models_;
+  llvm::DenseSet<const Expr*> castsToVoid_;
   std::optional<ASTNameGenerator> symbols_;
   llvm::DenseMap<const ArraySubscriptExpr*, Use> uses_;
   llvm::SmallVector<SourceLocation> scopeEnds_;
@@ -364,9 +387,9 @@ class Collector : public DynamicRecursiveASTVisitor {
 
 }  // namespace
 
-void collectFacts(ASTContext& context, SourceFacts& facts) {
+void collectFacts(ASTContext& context, SourceFacts& facts, ArrayRef<std::string> modelFiles) {
   const auto paddings = std::make_shared<PaddingIndex>();
-  Collector(context, facts, *paddings).TraverseDecl(context.getTranslationUnitDecl());
+  Collector(context, facts, *paddings, modelFiles).TraverseDecl(context.getTranslationUnitDecl());
   facts.isPadding = std::bind_front(&PaddingIndex::isPadding, paddings);
   facts.isCxx = context.getLangOpts().CPlusPlus;
   facts.printType = [&context](void* type) {

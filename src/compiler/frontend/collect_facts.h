@@ -10,6 +10,6 @@ namespace belay::compiler {
 inline constexpr llvm::StringRef kUncheckedAnnotation = "belay_unchecked";
 
 /// Reads the facts about all the code that the translation unit may emit.
-void collectFacts(clang::ASTContext& context, SourceFacts& facts);
+void collectFacts(clang::ASTContext& context, SourceFacts& facts, llvm::ArrayRef<std::string> modelFiles);
 
 }  // namespace belay::compiler

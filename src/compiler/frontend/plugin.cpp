@@ -24,7 +24,7 @@ class FactConsumer : public ASTConsumer {
 
   void HandleTranslationUnit(ASTContext& context) override {
     if (context.getDiagnostics().hasErrorOccurred()) return;
-    collectFacts(context, compilation_->facts);
+    collectFacts(context, compilation_->facts, compilation_->modelFiles);
     collectPoolFacts(context, *compilation_);
     collectSignatureFacts(context, *compilation_);
     collectStrictFacts(context, *compilation_);
@@ -66,6 +66,10 @@ class Action : public PluginASTAction {
       if (argument.consume_front("disabled=") && !argument.getAsInteger(10, compilation_->disabledKinds)) continue;
       if (unsigned level = 0; argument.consume_front("level=") && !argument.getAsInteger(10, level)) {
         compilation_->level = static_cast<abi::Level>(level);
+        continue;
+      }
+      if (argument.consume_front("models=")) {
+        compilation_->modelFiles.push_back(argument.str());
         continue;
       }
       DiagnosticsEngine& diagnostics = compiler.getDiagnostics();

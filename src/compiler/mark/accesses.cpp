@@ -25,12 +25,13 @@ struct Access {
 const abi::Model* writtenAs(const MemIntrinsic& intrinsic, SourceFacts& facts) {
   using enum abi::Action;
   const abi::Action transfer = isa<MemCpyInst>(intrinsic) ? Copy : Move;
-  const abi::Action action = isa<MemTransferInst>(intrinsic) ? transfer : Write;
+  const abi::Action action = isa<MemTransferInst>(intrinsic) ? transfer : Fill;
   const Facts& here = facts.at(intrinsic.getDebugLoc());
   // A macro may hold both, and a struct may be assigned to itself.
   if (intrinsic.hasMetadata(LLVMContext::MD_tbaa_struct) && !here.accesses.empty()) return nullptr;
   for (const CallFact& call : here.calls) {
-    if (call.model != nullptr && call.model->effects[0].action == action) return call.model;
+    const abi::Effect* effect = call.model != nullptr ? call.model->bulkWrite() : nullptr;
+    if (effect != nullptr && effect->action == action && call.model->effects.count == 1) return call.model;
   }
   return nullptr;
 }

@@ -27,7 +27,8 @@ void markDelete(BranchInst& test, Value* object, Compilation& compilation) {
   }
   if (!readsLength && !destroys) return;
 
-  MarkedSite site{.model = abi::modelNamed(readsLength ? "delete[]" : "delete")};
+  static constexpr abi::Effect kEffects[] = {{.action = abi::Action::Destroy}, {.action = abi::Action::DestroyArray}};
+  MarkedSite site{.effect = &kEffects[readsLength ? 1 : 0]};
   const auto& calls = compilation.facts.at(test.getDebugLoc()).calls;
   if (!calls.empty()) site.expression = calls.back().subject;
   IRBuilder<> builder(BasicBlock::Create(test.getContext(), "", test.getFunction(), body));

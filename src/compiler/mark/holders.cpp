@@ -80,7 +80,9 @@ bool mayReturnBlock(const CallBase& call, const Compilation& compilation) {
   const Function* callee = call.getCalledFunction();
   if (callee == nullptr) return true;
   const StringRef name = callee->getName();
-  if (modelOf(call) != nullptr || name.starts_with("__cxa_") || name.ends_with("_location") || name.ends_with("_loc")) {
+  const abi::Model* model = modelOf(call);
+  const bool returnsArgument = model != nullptr && model->isBuiltIn && model->failure == abi::Failure::Never && isWhollyModelled(call);
+  if (returnsArgument || name.starts_with("__cxa_") || name.ends_with("_location") || name.ends_with("_loc")) {
     return false;
   }
   return !compilation.facts.isSystem(callee->getSubprogram()) || name.contains("7release") ||

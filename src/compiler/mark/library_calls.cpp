@@ -1,10 +1,9 @@
 // Marks a modelled call. Ranges that its arguments state outright become ordinary accesses, which are checked inline
-// and merge with their neighbours; whatever else the model needs is left to one marker for the runtime.
-#include <llvm/IR/IntrinsicInst.h>
+// and merge with their neighbours; whatever else an effect needs is left to one marker for the runtime.
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/mark/mark.h"
-#include "compiler/markers.h"
+#include "compiler/mark/modelled_call.h"
 #include "compiler/plan/lanes.h"
 
 namespace belay::compiler {
@@ -14,155 +13,154 @@ using namespace llvm;
 using abi::Action;
 using abi::Effect;
 
-/// The operands in the order of the model's arguments.
-SmallVector<Value*, 4> argumentsOf(CallBase& call, const abi::Model& model, IRBuilderBase& builder) {
-  SmallVector<Value*, 4> arguments(abi::kMaxModelArguments, builder.getInt64(0));
-  const auto take = [&](int index, Value* value) {
-    if (index == Effect::kNone) return;
-    arguments[index] = value->getType()->isPointerTy() ? value : builder.CreateZExtOrTrunc(value, builder.getInt64Ty());
-  };
-  if (auto* intrinsic = dyn_cast<MemIntrinsic>(&call)) {
-    const Effect& effect = model.effects[0];
-    take(effect.buffer, intrinsic->getRawDest());
-    take(effect.other, intrinsic->getArgOperand(1));
-    take(effect.count,
-         model.unit == 1 ? intrinsic->getLength() : builder.CreateLShr(intrinsic->getLength(), Log2_32(model.unit)));
-    return arguments;
+class CallMarker {
+ public:
+  explicit CallMarker(const ModelledCall& modelled)
+      : modelled_(modelled), call_(modelled.call), compilation_(modelled.compilation), builder_(&call_) {}
+
+  void run() {
+    if (markLength()) return;
+    SmallVector<Value*> sizes;
+    for (const Effect& effect : modelled_.model.effects) {
+      markSizesInMemory(effect);
+      sizes.push_back(modelled_.sizeOf(builder_, effect));
+      mark(effect, sizes.back());
+    }
+    if (call_.isMustTailCall() || isa<MemIntrinsic>(call_)) return;
+    markOutcome(modelled_, sizes);
+    if (proceeds_ != nullptr) makeConditional();
   }
-  for (const Effect& effect : model.effects) {
-    for (const int index : {effect.buffer, effect.other, effect.count, effect.value, effect.factor}) {
-      if (index != Effect::kNone) take(index, call.getArgOperand(index));
+
+ private:
+  Value* argument(int index) { return modelled_.argument(builder_, index); }
+
+  void markAccess(const Effect& effect, int index, Value* size, std::uint8_t flags) {
+    MarkedSite site = modelled_.siteOf(effect, index);
+    site.flags = flags;
+    Marker::create(builder_, MarkerKind::Access, compilation_, site, {argument(index), size});
+  }
+
+  /// For a range that the call uses as a whole.
+  void markBytes(const Effect& effect, int index, Value* size) {
+    if (!compilation_.tracksUnset()) return;
+    MarkedSite site = modelled_.siteOf(effect, index);
+    site.use = effect.action == Action::Send ? abi::UseKind::Output : abi::UseKind::String;
+    Marker::create(builder_, MarkerKind::Bytes, compilation_, site,
+                   {argument(index), size, argument(effect.action == Action::Match ? effect.other : Effect::kNone)});
+  }
+
+  /// `strlen` says itself how much it has read, and to find that out beforehand would take as long again.
+  bool markLength() {
+    if (modelled_.model.name != "strlen" || !modelled_.model.isBuiltIn || !isa<CallInst>(call_) || call_.isMustTailCall() ||
+        !call_.getType()->isIntegerTy(64)) {
+      return false;
+    }
+    const Effect& effect = *modelled_.model.effects.begin();
+    if (modelled_.siteOf(effect, 0).memberSize(0) != 0) return false;
+    markAccess(effect, 0, builder_.getInt64(1), abi::kReadsString);
+    builder_.SetInsertPoint(call_.getNextNode());
+    builder_.SetCurrentDebugLocation(call_.getDebugLoc());
+    Value* size = builder_.CreateAdd(&call_, builder_.getInt64(1));
+    markBytes(effect, 0, size);
+    markAccess(effect, 0, size, abi::kReadsString);
+    return true;
+  }
+
+  void markSizesInMemory(const Effect& effect) {
+    for (const abi::Factor& factor : effect.size) {
+      if (factor.kind < abi::Factor::Kind::IntAt) continue;
+      const int index = static_cast<int>(factor.value);
+      Value* isAbsent = builder_.CreateIsNull(argument(index));
+      if (effect.bufferMayBeNull) isAbsent = builder_.CreateOr(isAbsent, builder_.CreateIsNull(argument(effect.buffer)));
+      Value* size = builder_.CreateSelect(isAbsent, builder_.getInt64(0), builder_.getInt64(factor.kind == abi::Factor::Kind::IntAt ? 4 : 8));
+      markAccess(effect, index, size, 0);
+      markBytes(effect, index, size);
     }
   }
-  return arguments;
-}
 
-/// The size of the member that the argument names. A global's address is folded, and then all facts must agree;
-/// otherwise the IR shows the array's decay.
-std::uint32_t memberSizeOf(const Value& argument, unsigned index, ArrayRef<const CallFact*> facts,
-                           const DataLayout& layout) {
-  if (facts.empty()) return 0;
-  const auto sizeIn = [index](const CallFact* fact) { return fact->memberSizes[index]; };
-  if (all_equal(map_range(facts, sizeIn))) return sizeIn(facts.front());
-  const auto* decay = dyn_cast<GetElementPtrInst>(&argument);
-  if (decay == nullptr || !decay->getName().starts_with("arraydecay") || is_contained(map_range(facts, sizeIn), 0U)) {
-    return 0;
+  void markRange(const Effect& effect, Value* units) {
+    Value* size = effect.unit == 1 ? units : builder_.CreateBinaryIntrinsic(Intrinsic::ushl_sat, units, builder_.getInt64(Log2_32(effect.unit)));
+    if (copiesRange(effect.action)) markAccess(effect, effect.other, size, 0);
+    markAccess(effect, effect.buffer, size, writes(effect.action) ? abi::kWrite : 0);
+    if (effect.action <= Action::Send) markBytes(effect, effect.buffer, size);
   }
-  const std::uint64_t size = layout.getTypeAllocSize(decay->getSourceElementType());
-  return is_contained(map_range(facts, sizeIn), size) ? size : 0;
-}
 
-/// For a range that the call uses as a whole.
-void markBytes(IRBuilderBase& builder, MarkedSite site, const Effect& effect, ArrayRef<Value*> arguments, Value* size,
-               Compilation& compilation) {
-  if (!compilation.tracksUnset()) return;
-  site.use = effect.action == Action::Send ? abi::UseKind::Output : abi::UseKind::String;
-  site.callee = site.model->name;
-  site.flags = effect.buffer << abi::kArgumentShift;
-  Marker::create(builder, MarkerKind::Bytes, compilation, site,
-                 {arguments[effect.buffer], size,
-                  effect.against != Effect::kNone ? arguments[effect.against] : builder.getInt64(0)});
-}
-
-void markRange(IRBuilderBase& builder, MarkedSite site, ArrayRef<Value*> arguments, const Effect& effect, int index,
-               bool write, Compilation& compilation) {
-  Value* size = arguments[effect.count];
-  if (site.model->unit != 1) {
-    size = builder.CreateBinaryIntrinsic(Intrinsic::ushl_sat, size, builder.getInt64(Log2_32(site.model->unit)));
+  void askRuntime(const Effect& effect, Value* size, MemoryEffects touched, bool mayStop) {
+    CallInst& marker = Marker::create(builder_, MarkerKind::Call, compilation_, modelled_.siteOf(effect, effect.buffer),
+                                      {argument(effect.buffer), argument(effect.other), size, argument(effect.value)})
+                           .call();
+    marker.setMemoryEffects(touched | MemoryEffects::inaccessibleMemOnly());
+    if (mayStop) require(&marker);
   }
-  site.flags = (write ? abi::kWrite : 0) | index << abi::kArgumentShift;
-  Marker::create(builder, MarkerKind::Access, compilation, site, {arguments[index], size});
-  if (effect.action <= Action::Send) markBytes(builder, site, effect, arguments, size, compilation);
-}
 
-void markReceived(CallBase& call, const MarkedSite& site, ArrayRef<Value*> arguments, Compilation& compilation) {
-  if (!compilation.tracksUnset() || call.isMustTailCall() || !call.getType()->isIntOrPtrTy()) return;
-  IRBuilder<> builder(pointAfter(call));
-  builder.SetCurrentDebugLocation(call.getDebugLoc());
-  Value* result = call.getType()->isPointerTy()
-                      ? builder.CreateZExt(builder.CreateIsNotNull(&call), builder.getInt64Ty())
-                      : builder.CreateSExtOrTrunc(&call, builder.getInt64Ty());
-  Marker::create(builder, MarkerKind::Received, compilation, site, {arguments[0], arguments[1], arguments[2], result});
-}
-
-MarkedSite siteOf(const CallBase& call, const abi::Model& model, ArrayRef<Value*> arguments,
-                  const Compilation& compilation) {
-  SmallVector<const CallFact*> facts;
-  for (const CallFact& fact : compilation.facts.at(call.getDebugLoc()).calls) {
-    if (fact.model == &model) facts.push_back(&fact);
+  void require(Value* verdict) {
+    if (verdict != nullptr) proceeds_ = proceeds_ != nullptr ? builder_.CreateAnd(proceeds_, verdict) : verdict;
   }
-  MarkedSite site{.model = &model, .call = facts.empty() ? nullptr : facts.front()};
-  if (site.call != nullptr) site.expression = site.call->expression;
-  for (unsigned index = 0; index < arguments.size(); ++index) {
-    if (arguments[index]->getType()->isPointerTy()) {
-      site.memberSizes[index] = memberSizeOf(*arguments[index], index, facts, call.getDataLayout());
+
+  void mark(const Effect& effect, Value* size) {
+    const Action action = effect.action;
+    if (statesItsRange(action)) {
+      markRange(effect, size);
+      const MarkedSite site = modelled_.siteOf(effect, effect.buffer);
+      if (action == Action::Copy || site.memberSize(effect.buffer) != 0 || (action == Action::Move && site.memberSize(effect.other) != 0)) {
+        askRuntime(effect, size, MemoryEffects::none(), false);
+      }
+    } else if (action < Action::SendParts) {
+      askRuntime(effect, size, MemoryEffects::argMemOnly(writes(action) ? ModRefInfo::ModRef : ModRefInfo::Ref), writes(action));
+    } else if (action < Action::Print) {
+      askRuntime(effect, size, MemoryEffects::readOnly(), false);
+    } else if (takesFormat(action)) {
+      require(modelled_.markFormat(builder_, effect, size, false));
+    } else if (needsLiveObject(action) && argument(effect.buffer)->getType()->isPointerTy()) {
+      askRuntime(effect, size, MemoryEffects::none(), true);
     }
+    markOtherArgument(builder_, modelled_, effect);
   }
-  return site;
-}
 
-/// Makes the call only if the marker says so. A copy that is skipped yields its destination.
-void makeConditional(CallInst& call, Value* proceed) {
-  BasicBlock* head = call.getParent();
-  Instruction* end = SplitBlockAndInsertIfThen(proceed, call.getIterator(), false);
-  BasicBlock* tail = call.getParent();
-  call.moveBefore(end->getIterator());
-  if (call.getType()->isVoidTy()) return;
-  PHINode* result = PHINode::Create(call.getType(), 2, "", tail->begin());
-  call.replaceAllUsesWith(result);
-  result->addIncoming(&call, call.getParent());
-  result->addIncoming(call.getType()->isPointerTy() ? call.getArgOperand(0) : Constant::getNullValue(call.getType()),
-                      head);
-}
+  /// A copy that is skipped yields its destination, a format that nothing was printed, and the rest their failure.
+  Value* resultIfSkipped() {
+    using enum abi::Failure;
+    const abi::Model& model = modelled_.model;
+    Type* type = call_.getType();
+    if (const Effect* copy = model.find(abi::copiesString); copy != nullptr && type->isPointerTy()) {
+      return call_.getArgOperand(copy->buffer);
+    }
+    const bool isMinusOne = type->isIntegerTy() && is_contained({Negative, Nonzero, MinusOne}, model.failure) && model.find(abi::takesFormat) == nullptr;
+    return isMinusOne ? Constant::getAllOnesValue(type) : Constant::getNullValue(type);
+  }
+
+  /// Makes the call only if its markers say so.
+  void makeConditional() {
+    BasicBlock* head = call_.getParent();
+    BasicBlock* body = SplitBlock(head, call_.getIterator());
+    BasicBlock* last = isa<InvokeInst>(call_) ? cast<InvokeInst>(call_).getNormalDest() : body;
+    BasicBlock* tail = SplitBlock(last, last == body ? std::next(call_.getIterator()) : last->getFirstInsertionPt());
+    ReplaceInstWithInst(head->getTerminator(), BranchInst::Create(body, tail, proceeds_));
+    if (call_.getType()->isVoidTy()) return;
+    PHINode* result = PHINode::Create(call_.getType(), 2, "", tail->begin());
+    call_.replaceAllUsesWith(result);
+    result->addIncoming(&call_, last);
+    result->addIncoming(resultIfSkipped(), head);
+  }
+
+  const ModelledCall& modelled_;
+  CallBase& call_;
+  Compilation& compilation_;
+  IRBuilder<> builder_;
+  Value* proceeds_ = nullptr;
+};
 
 }  // namespace
 
 void markLibraryCall(CallBase& call, const abi::Model& model, Compilation& compilation) {
-  IRBuilder<> builder(&call);
-  SmallVector<Value*, 4> arguments = argumentsOf(call, model, builder);
-  const auto inOtherSpace = [](const Value* value) {
-    return value->getType()->isPointerTy() && value->getType()->getPointerAddressSpace() != 0;
-  };
-  if (any_of(arguments, inOtherSpace)) return;
-  const MarkedSite site = siteOf(call, model, arguments, compilation);
-  if (model.name == "strlen" && site.memberSizes[0] == 0 && isa<CallInst>(call) && !call.isMustTailCall() &&
-      call.getType()->isIntegerTy(64)) {
-    // It says itself how much it has read, and to find that out beforehand would take as long again.
-    Marker::create(builder, MarkerKind::Access, compilation, site, {arguments[0], builder.getInt64(1)});
-    builder.SetInsertPoint(call.getNextNode());
-    builder.SetCurrentDebugLocation(call.getDebugLoc());
-    Value* size = builder.CreateAdd(&call, builder.getInt64(1));
-    markBytes(builder, site, model.effects[0], arguments, size, compilation);
-    Marker::create(builder, MarkerKind::Access, compilation, site, {arguments[0], size});
-    return;
+  const auto inOtherSpace = [](const Value* value) { return value->getType()->isPointerTy() && !isPlainPointer(*value->getType()); };
+  if (any_of(call.args(), inOtherSpace)) return;
+  if (auto* invoke = dyn_cast<InvokeInst>(&call)) {  // what follows it needs a block of its own
+    if (invoke->getNormalDest()->getSinglePredecessor() == nullptr) SplitKnownCriticalEdge(invoke, 0);
+    FoldSingleEntryPHINodes(invoke->getNormalDest());
   }
-
-  if (model.effects[0].receives()) markReceived(call, site, arguments, compilation);
-  if (const Effect& first = model.effects[0]; first.factor != Effect::kNone) {
-    arguments[first.count] =
-        builder.CreateIntrinsic(Intrinsic::umul_fix_sat, builder.getInt64Ty(),
-                                {arguments[first.count], arguments[first.factor], builder.getInt32(0)});
-  }
-  bool needsRuntime = any_of(site.memberSizes, [](std::uint32_t size) { return size != 0; });
-  MemoryEffects effects = MemoryEffects::inaccessibleMemOnly();
-  for (const Effect& effect : model.effects) {
-    if (effect.action == Action::None) continue;
-    needsRuntime |= !effect.statesItsRange() || effect.action == Action::Copy;
-    if (!effect.statesItsRange()) {
-      effects |= effect.hasParts() ? MemoryEffects::readOnly()
-                                   : MemoryEffects::argMemOnly(effect.writes() ? ModRefInfo::ModRef : ModRefInfo::Ref);
-      continue;
-    }
-    if (effect.other != Effect::kNone) markRange(builder, site, arguments, effect, effect.other, false, compilation);
-    markRange(builder, site, arguments, effect, effect.buffer, effect.writes(), compilation);
-  }
-  if (!needsRuntime) return;
-  CallInst& marker = Marker::create(builder, MarkerKind::Call, compilation, site, arguments).call();
-  marker.setMemoryEffects(effects);
-  auto* plain = dyn_cast<CallInst>(&call);
-  if (plain != nullptr && !plain->isMustTailCall() && isModSet(effects.getModRef(IRMemLocation::ArgMem))) {
-    makeConditional(*plain, &marker);
-  }
+  const ModelledCall modelled(call, model, compilation);
+  CallMarker(modelled).run();
 }
 
 }  // namespace belay::compiler

@@ -229,26 +229,25 @@ class LossMarker {
   void visitBulkWrite(CallBase& call) {
     auto* intrinsic = dyn_cast<MemIntrinsic>(&call);
     const abi::Model* model = modelOf(call);
-    const bool isBulk =
-        model != nullptr && model->unit == 1 &&
-        is_contained({abi::Action::Write, abi::Action::Move, abi::Action::Copy}, model->effects[0].action);
+    const abi::Effect* bulk = model != nullptr ? model->bulkWrite() : nullptr;
+    const bool isBulk = bulk != nullptr && bulk->unit == 1;
     if ((intrinsic == nullptr && !isBulk) ||
         (intrinsic != nullptr && markerKindOf(*call.getArgOperand(1)) == MarkerKind::Unset)) {
       return;
     }
-    Value* start = call.getArgOperand(isBulk ? model->effects[0].buffer : 0);
+    Value* start = call.getArgOperand(isBulk ? bulk->buffer : 0);
     if (!isPlainPointer(*start->getType()) || (isa<AllocaInst>(start) && isFirstWrite(*start, call))) return;
     const Facts& facts = compilation_.facts.at(call.getDebugLoc());
     MarkedSite site = siteOfWrite(call);
     const auto writes = make_filter_range(
-        facts.calls, [](const CallFact& fact) { return fact.model != nullptr && fact.model->effects[0].writes(); });
+        facts.calls, [](const CallFact& fact) { return fact.model != nullptr && fact.model->find(abi::writes) != nullptr; });
     bool holdsPointers = any_of(concat<const AccessFact>(facts.accesses, facts.plainAccesses),
                                 [](const AccessFact& fact) { return fact.write && fact.holdsPointers; });
     for (const CallFact& fact : writes) {
       if (fact.writesPointers) {
         site = {.expression = fact.expression,
                 .fate = Fate::Overwritten,
-                .holder = fact.arguments[fact.model->effects[0].buffer],
+                .holder = fact.arguments[fact.model->bulkWrite()->buffer].text,
                 .callee = fact.model->name};
       }
       holdsPointers |= fact.writesPointers;
@@ -259,7 +258,7 @@ class LossMarker {
     if (!holdsPointers || (intrinsic != nullptr && markEachPointer(*intrinsic, site))) return;
     IRBuilder<> builder(&call);
     Marker::create(builder, MarkerKind::LossOfBytes, compilation_, site,
-                   {start, builder.CreateZExtOrTrunc(call.getArgOperand(isBulk ? model->effects[0].count : 2),
+                   {start, builder.CreateZExtOrTrunc(call.getArgOperand(isBulk ? bulk->count() : 2),
                                                      builder.getInt64Ty())});
   }
 
@@ -324,11 +323,11 @@ class LossMarker {
   static void visitHiding(CallBase& call) {
     const abi::Model* model = modelOf(call);
     IRBuilder<> builder(&call);
-    if (model != nullptr && model->effects[0].action == abi::Action::Send &&
-        model->effects[0].factor == abi::Effect::kNone) {
+    const abi::Effect* sent = model != nullptr ? model->find(abi::Action::Send) : nullptr;
+    if (sent != nullptr && sent->count() != abi::Effect::kNone) {
       Marker::create(builder, MarkerKind::HideBytes, 0,
-                     {call.getArgOperand(model->effects[0].buffer),
-                      builder.CreateZExtOrTrunc(call.getArgOperand(model->effects[0].count), builder.getInt64Ty())});
+                     {call.getArgOperand(sent->buffer),
+                      builder.CreateZExtOrTrunc(call.getArgOperand(sent->count()), builder.getInt64Ty())});
     }
     for (Value* argument : givesToKernel(call) ? call.args() : drop_begin(call.args(), call.arg_size())) {
       if (!isPlainPointer(*argument->getType())) continue;

@@ -8,6 +8,7 @@
 #include "compiler/pools/pools.h"
 #include "compiler/signatures/signatures.h"
 #include "compiler/strict/strict.h"
+#include "compiler/models.h"
 
 namespace belay::compiler {
 namespace {
@@ -68,7 +69,8 @@ void restrainOptimiser(Function& function, const TargetLibraryInfo& library) {
     const bool usesMemory =
         any_of(call->args(), [](const Value* argument) { return argument->getType()->isPointerTy(); });
     // The models' markers stand in the caller, and the optimiser simplifies only calls that may be jumps.
-    if (usesMemory && modelOf(*call) == nullptr && library.getLibFunc(*call, which) &&
+    const abi::Model* model = modelOf(*call);
+    if (usesMemory && (model == nullptr || model->failure != abi::Failure::Never) && library.getLibFunc(*call, which) &&
         !library.getName(which).contains("printf")) {
       keepCaller(*call);
     }
@@ -84,7 +86,7 @@ void keepCaller(CallBase& call) {
 }
 
 bool wrapsModelledFunction(const Function& function) {
-  return function.getName().ends_with(".inline") && abi::modelNamed(function.getName()) != nullptr;
+  return function.getName().ends_with(".inline") && modelOf(function) != nullptr;
 }
 
 bool isUntouchable(const Function& function) {
@@ -96,6 +98,7 @@ bool isUntouchable(const Function& function) {
 PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyses*/) {
   const TargetLibraryInfoImpl known(module.getTargetTriple());
   const TargetLibraryInfo library(known);
+  bindModels(module, compilation_.facts);
   markStrict(module, compilation_);
   markSignatures(module, compilation_);
   markPools(module, compilation_);
@@ -117,6 +120,7 @@ PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyse
       markSubscripts(function, compilation_);
       markAccesses(function, compilation_);
       markDeletes(function, compilation_);
+      markCharacterTables(function, compilation_);
     }
     if (!compilation_.tracksUnset()) continue;
     markUnsetLocals(function, compilation_);

@@ -27,6 +27,7 @@ void markAccesses(llvm::Function& function, Compilation& compilation);
 void markDeletes(llvm::Function& function, Compilation& compilation);
 void markSubscripts(llvm::Function& function, Compilation& compilation);
 void markLibraryCall(llvm::CallBase& call, const abi::Model& model, Compilation& compilation);
+void markCharacterTables(llvm::Function& function, Compilation& compilation);
 void markVariables(llvm::Function& function, Compilation& compilation);
 
 void markLosses(llvm::Module& module, Compilation& compilation);

@@ -84,9 +84,7 @@ class Pruner {
       }
       case MarkerKind::Use:
       case MarkerKind::Bytes: return false;
-      default:
-        return all_of(marker.site(compilation_).model->effects,
-                      [&](const abi::Effect& effect) { return effectPasses(marker, effect); });
+      default: return effectPasses(marker);
     }
   }
 
@@ -153,20 +151,21 @@ class Pruner {
     return isPrivate(one, other) || isPrivate(other, one);
   }
 
-  bool effectPasses(const Marker& marker, const abi::Effect& effect) {
-    if (effect.action == Action::None) return true;
+  bool effectPasses(const Marker& marker) {
     const MarkedSite& site = marker.site(compilation_);
-    const unsigned unit = site.model->unit;
-    if (!effect.statesItsRange()) {
-      return effect.endsAtTerminators() && isTerminatedConstant(marker.operand(effect.buffer), unit) &&
-             (effect.other == abi::Effect::kNone || isTerminatedConstant(marker.operand(effect.other), unit));
+    const abi::Effect& effect = *site.effect;
+    Value* buffer = marker.operand(0);
+    Value* other = marker.operand(1);
+    if (effect.bufferMayBeNull && isa<ConstantPointerNull>(buffer) && !takesFormat(effect.action)) return true;
+    if (!statesItsRange(effect.action)) {
+      return endsAtTerminators(effect.action) && isTerminatedConstant(buffer, effect.unit) &&
+             (effect.other == abi::Effect::kNone || isTerminatedConstant(other, effect.unit));
     }
-    const std::uint64_t size = SaturatingMultiply<std::uint64_t>(largest(marker.operand(effect.count)), unit);
+    const std::uint64_t size = SaturatingMultiply<std::uint64_t>(largest(marker.count()), effect.unit);
     for (const int index : {effect.buffer, effect.other}) {
-      if (index != abi::Effect::kNone && site.memberSizes[index] != 0 && size > site.memberSizes[index]) return false;
+      if (site.memberSize(index) != 0 && size > site.memberSize(index)) return false;
     }
-    return effect.action != Action::Copy ||
-           cannotOverlap(marker.operand(effect.buffer), marker.operand(effect.other), size);
+    return effect.action != Action::Copy || cannotOverlap(buffer, other, size);
   }
 
   const DataLayout& layout_;

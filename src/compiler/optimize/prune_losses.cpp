@@ -31,7 +31,7 @@ bool mayDestroy(const Instruction& instruction) {
     return kind == MarkerKind::LossOfBytes || kind == MarkerKind::Drop;
   }
   const auto& call = cast<CallBase>(instruction);
-  return !call.onlyReadsMemory() && heapCallOf(call) != HeapCall::Allocate && modelOf(call) == nullptr &&
+  return !call.onlyReadsMemory() && heapCallOf(call) != HeapCall::Allocate && !isWhollyModelled(call) &&
          !call.doesNotReturn();
 }
 

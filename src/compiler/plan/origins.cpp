@@ -58,7 +58,7 @@ Source sourceOf(Value& base) {
   const auto* member = dyn_cast<ExtractValueInst>(&base);
   const auto* call = dyn_cast<CallBase>(member != nullptr ? member->getAggregateOperand() : &base);
   if (call == nullptr || !isRealCall(*call) || call->isInlineAsm() || heapCallOf(*call) != HeapCall::None ||
-      modelOf(*call) != nullptr) {
+      (modelOf(*call) != nullptr && modelOf(*call)->isBuiltIn)) {
     return Source::Value;
   }
   const Function* callee = call->getCalledFunction();

@@ -155,15 +155,14 @@ class Finder {
   }
 
   void visitCall(CallBase& call) {
-    const abi::Model* model = modelOf(call);
-    if (model == nullptr || any_of(seq(3U), [&](unsigned index) { return mayReceivePointer(call, index); })) {
+    if (!isWhollyModelled(call)) {
       found_.calls.push_back(&call);
       return;
     }
-    const abi::Effect& effect = model->effects[0];
-    if (model->unit == 1 && (effect.action == abi::Action::Copy || effect.action == abi::Action::Move)) {
-      Value* size = call.getArgOperand(effect.count);
-      addCopy({&call, call.getArgOperand(effect.buffer), call.getArgOperand(effect.other), size, false}, call, size);
+    const abi::Effect* effect = modelOf(call)->bulkWrite();
+    if (effect != nullptr && effect->unit == 1 && copiesRange(effect->action)) {
+      Value* size = call.getArgOperand(effect->count());
+      addCopy({&call, call.getArgOperand(effect->buffer), call.getArgOperand(effect->other), size, false}, call, size);
     }
   }
 

@@ -1,7 +1,7 @@
 #include "runtime/checks/access.h"
 
 #include "abi/entry_points.h"
-#include "abi/models.h"
+
 #include "runtime/blocks/passed_pointers.h"
 #include "runtime/blocks/strays.h"
 #include "runtime/findings/report.h"
@@ -52,7 +52,10 @@ bool staysInSlot(const Block& block, Address address, std::uint64_t size) {
 void describe(Finding& finding, const Access& access) {
   finding.site = &access.site;
   finding.operation = operationName((access.flags & abi::kWrite) != 0);
-  if (access.model != 0) blameArgument(finding, access.model - 1, access.flags >> abi::kArgumentShift);
+  if (access.argument != 0) blameArgument(finding, access.argument);
+  if ((access.flags & abi::kReadsString) != 0 && finding.kind == Kind::OutOfBounds && finding.block.range.contains(finding.address.value_or(0))) {
+    finding.reason = "unterminated";
+  }
 }
 
 /// The fault that the processor would raise for an access that lies in its block, or in none.
@@ -193,14 +196,9 @@ void reportAccess(const Finding& finding) {
   }
 }
 
-void blameArgument(Finding& finding, std::uint32_t model, unsigned index) {
-  finding.callee = abi::kModels[model].name;
-  finding.argument = index + 1;
-  const bool readsString = abi::kModels[model].effects[0].action == abi::Action::ReadString;
-  if (readsString && finding.kind == Kind::OutOfBounds && finding.operation == operationName(false) &&
-      finding.block.range.contains(finding.address.value_or(0))) {
-    finding.reason = "unterminated";
-  }
+void blameArgument(Finding& finding, unsigned number) {
+  finding.callee = finding.site->scope.get()->callee.get();
+  finding.argument = number;
   if (finding.kind == Kind::NullDereference && finding.address == 0) {
     finding.kind = Kind::BadArgument;
     finding.reason = "null";

@@ -13,7 +13,7 @@ std::optional<Finding> judgeAccess(Provenance provenance, Address address, std::
 void reportAccess(const Finding& finding);
 
 /// Makes an access's finding that of a library call's argument.
-void blameArgument(Finding& finding, std::uint32_t model, unsigned index);
+void blameArgument(Finding& finding, unsigned number);
 
 inline std::string_view operationName(bool write) { return write ? "write" : "read"; }
 

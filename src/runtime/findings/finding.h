@@ -31,7 +31,7 @@ struct Loss {
 
   std::uint64_t blocks = 0, bytes = 0;
   std::uint64_t repeats = 0;
-  TraceId trace = TraceId::None;  ///< The place, where there is no site.
+  
   const char* pointer = nullptr;
   bool mayBeElsewhere = false;  ///< Plain code or an integer may have held the block for longer.
   std::uint64_t cycleLength = 0;
@@ -58,7 +58,8 @@ struct Finding {
   Block otherBlock;
   const abi::Site* related = nullptr;
   std::string_view relation;   ///< What is to be seen at `related`.
-  const Loss* loss = nullptr;  ///< It takes the place of `caller`.
+  const Loss* loss = nullptr;
+  std::optional<TraceId> trace;  ///< An earlier place, which takes that of `caller`.
   bool isNote = false;         ///< It was asked for, and is no fault.
 };
 

@@ -130,7 +130,7 @@ void writeRecord(Text& out, const Finding& finding, std::span<const Address> sta
   json.object("", [&] {
     json.number("version", kRecordVersion);
     json.string("kind", abi::nameOf(finding.kind));
-    if (finding.loss == nullptr) json.number("thread", self().number);
+    if (!finding.trace) json.number("thread", self().number);
     if (finding.isNote) json.flag("note", true);
     json.string("operation", finding.operation);
     json.string("reason", finding.reason);

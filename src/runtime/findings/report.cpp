@@ -92,10 +92,10 @@ std::uint64_t keyOf(const Finding& finding) {
     }
     return hashFinish(hash);
   }
-  if (usersSite(finding.site) != nullptr) return hashFinish(hashStep(kind, addressOf(finding.site)));
-  if (finding.loss != nullptr) {
+  if (usersSite(finding.site) != nullptr) return hashFinish(hashStep(hashStep(kind, addressOf(finding.site)), addressOf(finding.related)));
+ if (finding.trace) {
     return hashFinish(
-        hashStep(hashStep(kind, addressOf(finding.site)), static_cast<std::uint32_t>(finding.loss->trace)));
+        hashStep(hashStep(kind, addressOf(finding.site)), static_cast<std::uint32_t>(*finding.trace)));
   }
   return hashStack(self(), finding.caller, finding.atInstruction ? 1 : kKeyDepth, kind);
 }
@@ -105,7 +105,7 @@ std::uint64_t plainFingerprint(const Finding& finding) {
   if (site == nullptr) return keyOf(finding);
   const std::uint64_t file =
       hashStep(static_cast<std::uint64_t>(finding.kind), addressOf(site->scope.get()->file.get()));
-  return hashFinish(hashStep(file, site->line));
+  return hashFinish(hashStep(hashStep(file, site->line), addressOf(finding.related)));
 }
 
 bool wantsColour() {
@@ -122,7 +122,7 @@ bool wantsColour() {
 std::pair<std::uint64_t, std::string_view> render(Tally& state, const Finding& finding) {
   static Address pcs[kReportDepth];
   const std::span<const Address> stack =
-      finding.loss != nullptr ? traceWith(finding.loss->trace).pcs : unwindExactly(finding.caller.pc, pcs);
+      finding.trace ? traceWith(*finding.trace).pcs : unwindExactly(finding.caller.pc, pcs);
   Text record(state.record);
   writeRecord(record, finding, stack);
   std::optional<ToolResult> result =

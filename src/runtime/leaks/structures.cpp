@@ -131,7 +131,7 @@ void describeFate(Finding& finding, Loss& loss, std::uint64_t stamp) {
     place = throwAt(place).variable;
   }
   if (fate >= Fate::FreedAt) {
-    loss.trace = TraceId{place};
+    finding.trace = TraceId{place};
   } else if (const abi::Loss* found = fate != Fate::Unknown ? lossAt(place) : nullptr) {
     finding.site = statement != nullptr && usersSite(&statement->site) != nullptr ? &statement->site : &found->site;
     loss.pointer = found->pointer.get();
@@ -141,7 +141,7 @@ void describeFate(Finding& finding, Loss& loss, std::uint64_t stamp) {
   }
   finding.reason =
       fate == Fate::Unknown && !anyCodeTracksLosses ? "untracked" : kFateNames[static_cast<unsigned>(fate)];
-  if (fate == Fate::Unknown) loss.trace = finding.block.origin.traceId();
+  if (fate == Fate::Unknown) finding.trace = finding.block.origin.traceId();
 }
 
 }  // namespace
@@ -186,7 +186,7 @@ std::uint64_t reportGathered() {
   // In the order in which they were lost.
   for (Structure& structure : std::views::reverse(gathered)) {
     Finding finding{
-        .kind = Kind::Leak, .block = structure.root, .loss = &structure.loss, .isNote = structure.isReachable};
+        .kind = Kind::Leak, .block = structure.root, .loss = &structure.loss, .trace = TraceId::None, .isNote = structure.isReachable};
     describeFate(finding, structure.loss, structure.stamp);
     if (structure.isReachable) finding.reason = "reachable";
     report(finding);

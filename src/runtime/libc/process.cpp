@@ -18,6 +18,7 @@
 #include "runtime/platform/tool.h"
 #include "runtime/threads/callers.h"
 #include "runtime/threads/traces.h"
+#include "runtime/checks/resources.h"
 
 BELAY_DECLARE_REAL(quick_exit);
 
@@ -55,7 +56,10 @@ void afterForkInChild() {
 /// Settles the leaks, and returns the status to exit with.
 int finish(int status, OwnRoots own) {
   // A child that did not come by `fork` has its parent's state.
-  if (ownProcess == systemCall(SYS_getpid)) searchForLeaks(Occasion::Ending, own);
+  if (ownProcess == systemCall(SYS_getpid)) {
+searchForLeaks(Occasion::Ending, own);
+reportOpenResources();
+}
   return conclude(status);
 }
 

@@ -4,6 +4,7 @@
 #include "abi/descriptors.h"
 #include "runtime/heap/heap.h"
 #include "runtime/threads/unset_state.h"
+#include "runtime/threads/variadic.h"
 
 namespace belay::runtime {
 
@@ -44,7 +45,7 @@ struct WaitingCall {
 
 struct Thread {
   static constexpr std::uint32_t kWatcherNumber = (1 << 24) - 1;
-  static constexpr unsigned kPassed = 16, kReturned = 4, kKnown = 8, kLent = 8, kRecentTraces = 1024;
+  static constexpr unsigned kPassed = 16, kReturned = 4, kKnown = abi::kKnownVariables, kLent = 8, kLists = 6, kRecentTraces = 1024;
 
   /// Changes whenever the thread's locals may have been shown to code that writes pointers without notes.
   std::uint32_t epoch;
@@ -63,6 +64,7 @@ struct Thread {
   PassedPointer passed[kPassed];
   ReturnedPointer returned[kReturned];
   KnownVariable known[kKnown];
+  StartedList lists[kLists];
 
   Range lastFault;  ///< The bytes of its latest faulty access, which may yet raise a signal.
   std::uint64_t faultyReadsInARow;

@@ -15,6 +15,7 @@ enum class Operation : std::uint8_t { None, Read, Write, Call, Free, Realloc, De
 enum class Reason : std::uint8_t {
   None,
   Unterminated,
+  Input,
   Unmapped,
   Protected,
   Unallocated,

@@ -22,10 +22,13 @@ const Frame* libraryEntryOf(const Stack& stack) {
 }
 
 std::uint64_t fingerprintOf(const Finding& finding) {
-  const Frame& place = placeOf(finding.stack);
-  const std::string where = place.hasLine() ? llvm::formatv("{0}:{1}", place.file.normalPath(), place.line).str()
-                                            : llvm::formatv("{0}+{1}", place.module, place.offset).str();
-  return llvm::xxh3_64bits(std::string(abi::nameOf(finding.kind)) + " " + where);
+  const auto where = [](const Frame& place) {
+    return place.hasLine() ? llvm::formatv("{0}:{1}", place.file.normalPath(), place.line).str()
+                           : llvm::formatv("{0}+{1}", place.module, place.offset).str();
+  };
+  // Each call of a wrapper such as a logging function can have a fault of its own.
+  return llvm::xxh3_64bits(std::string(abi::nameOf(finding.kind)) + " " + where(placeOf(finding.stack)) +
+                           (finding.related ? " " + where(*finding.related) : ""));
 }
 
 }  // namespace belay::tool

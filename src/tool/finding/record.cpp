@@ -19,7 +19,7 @@ constexpr auto namesOf(Operation /*tag*/) {
   return std::array{"", "read", "write", "call", "free", "realloc", "delete", "delete[]"};
 }
 constexpr auto namesOf(Reason /*tag*/) {
-  return std::array{"",          "unterminated",   "unmapped",      "protected", "unallocated", "interior",
+  return std::array{"",          "unterminated", "input",   "unmapped",      "protected", "unallocated", "interior",
                     "outside",   "not-heap",       "form",          "size",      "alignment",   "overlap",
                     "null",      "stack-overflow", "branch",        "address",   "argument",    "result",
                     "string",    "output",         "unknown",       "untracked", "overwritten", "scope",

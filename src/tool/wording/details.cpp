@@ -22,7 +22,7 @@ std::string operationLine(const Finding& finding) {
   } else if (finding.operation == Operation::None) {
     line = finding.callee.empty() ? "access" : "call";
   } else if (finding.size != 0 && finding.operation != Operation::Call) {
-    line += (finding.reason == Reason::Unterminated ? " of at least " : " of ") + bytes(finding.size);
+    line += (finding.reason == Reason::Unterminated || finding.reason == Reason::Input ? " of at least " : " of ") + bytes(finding.size);
   }
   if (finding.address) line += llvm::formatv("{0}{1:x}", preposition, *finding.address);
   if (finding.thread != 0) line += ", in " + threadName(finding.thread);
@@ -110,7 +110,10 @@ std::string adviceFor(const Finding& finding) {
   if (finding.loss && finding.loss->uncertain && finding.reason != Reason::Unknown) {
     return "unchecked code or an integer had the block's address too, and may have lost it later than this";
   }
-  if (finding.reason == Reason::Overlap) return "`memmove` may copy between overlapping ranges";
+  if (finding.reason == Reason::Input) return "a width, as in `%15s`, limits what is stored";
+  if (finding.reason == Reason::Overlap && finding.callee.find("print") == std::string::npos) {
+    return "`memmove` may copy between overlapping ranges";
+  }
   if (finding.reason == Reason::Size && finding.operation == Operation::Delete) {
     return "deleting an object through a pointer to its base class needs a virtual destructor there";
   }

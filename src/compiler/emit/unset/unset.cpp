@@ -133,15 +133,18 @@ void UnsetEmitter::emitMarker(const Marker& marker) {
     case MarkerKind::Use: emitUse(marker); break;
     case MarkerKind::Bytes: emitUseOfBytes(marker); break;
     case MarkerKind::Padding: emitSet(marker.pointer(), marker.size()); break;
-    case MarkerKind::Received:
-      shadow_.flush();
-      code_.call(Entry::received, {code_.getInt32(marker.site(emission_.compilation).model - abi::kModels.data()),
-                                   marker.operand(0), marker.operand(1), marker.operand(2), marker.operand(3)});
-      break;
+    case MarkerKind::Received: emitReceived(marker); break;
     case MarkerKind::Drop:
     case MarkerKind::Call: shadow_.flush(); break;
     default: break;
   }
+}
+
+void UnsetEmitter::emitReceived(const Marker& marker) {
+  shadow_.flush();
+  const abi::Effect& effect = *marker.site(emission_.compilation).effect;
+  code_.call(Entry::received, {code_.getInt8(to_underlying(effect.action)), code_.getInt32(effect.unit),
+                               marker.operand(0), marker.operand(1), marker.operand(2)});
 }
 
 void UnsetEmitter::emitUse(const Marker& marker) {
@@ -314,10 +317,10 @@ void UnsetEmitter::emitCall(CallBase& call) {
   } else if (isa<VAStartInst, VACopyInst>(call)) {
     emitSet(call.getArgOperand(0), code_.getInt64(kVaListSize));
   } else if (const abi::Model* model = modelOf(call)) {
-    const abi::Effect& effect = *std::ranges::max_element(model->effects, {}, &abi::Effect::writes);
-    if (!effect.statesItsRange() || !effect.writes() || effect.receives()) return;
-    Value* size = code_.CreateMul(code_.CreateZExtOrTrunc(call.getArgOperand(effect.count), code_.getInt64Ty()),
-                                  code_.getInt64(model->unit));
+    if (model->bulkWrite() == nullptr) return;
+    const abi::Effect& effect = *model->bulkWrite();
+    Value* size = code_.CreateMul(code_.CreateZExtOrTrunc(call.getArgOperand(effect.count()), code_.getInt64Ty()),
+                                  code_.getInt64(effect.unit));
     effect.other != abi::Effect::kNone
         ? emitCopy(call.getArgOperand(effect.buffer), call.getArgOperand(effect.other), size)
         : emitSet(call.getArgOperand(effect.buffer), size);

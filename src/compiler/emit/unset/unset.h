@@ -23,6 +23,7 @@ class UnsetEmitter {
 
   void emit(llvm::Instruction& instruction);
   void emitMarker(const Marker& marker);
+  void emitReceived(const Marker& marker);
   void emitUse(const Marker& marker);
   void emitUseOfBytes(const Marker& marker);
   void emitStore(llvm::StoreInst& store);

@@ -1,0 +1,69 @@
+#include "runtime/checks/deed.h"
+
+#include "runtime/checks/access.h"
+
+namespace belay::runtime {
+namespace {
+
+std::uint64_t roomInBlock(Operand& operand) {
+  const Address start = operand.value;
+  const Block block = blockOf(operand.provenance);
+  if (block.state == Block::State::Live && block.range.contains(start)) return block.range.end - start;
+  if (judgeAccess(operand.provenance, start, 1, {})) return 0;
+  operand.provenance = recordAt(start).provenance();
+  return recordAt(start).end() - start;
+}
+
+}  // namespace
+
+void Deed::blame(Finding& finding) const {
+  finding.site = site;
+  finding.related = passedAt;
+  if (passedAt != nullptr) finding.relation = "the arguments are passed here";
+}
+
+void Deed::blame(Finding& finding, const Operand& operand) const {
+  blame(finding);
+  finding.argumentText = operand.argument->text.get();
+  blameArgument(finding, operand.argument->number != kUnknownArgument.number ? operand.argument->number : 0);
+}
+
+std::uint64_t roomOf(Operand& operand) {
+  const auto number = static_cast<std::uint64_t>(operand.provenance);
+  const Record record(number);
+  const std::uint64_t bytes =
+      (number & abi::kStray) == 0 && record.admits(operand.value, 1) ? record.end() - operand.value : roomInBlock(operand);
+  const std::uint64_t member = operand.argument->memberSize;
+  return member != 0 ? std::min(bytes, member) : bytes;
+}
+
+void reportOverrun(const Deed& deed, const Operand& operand, std::uint64_t size, bool write, std::string_view reason) {
+  const Address start = operand.value;
+  Finding finding = judgeAccess(operand.provenance, start, size, deed.caller())
+                        .value_or(Finding{.kind = Kind::OutOfBounds,
+                                          .caller = deed.caller(),
+                                          .address = start,
+                                          .size = size,
+                                          .block = blockOf(operand.provenance)});
+  finding.operation = operationName(write);
+  if (finding.kind == Kind::OutOfBounds) finding.reason = reason;
+  if (const std::uint64_t member = operand.argument->memberSize; finding.kind == Kind::OutOfBounds && member != 0 && size > member) {
+    finding.member = Member{.name = operand.argument->text.get(), .range = {start, start + member}};
+  }
+  deed.blame(finding, operand);
+  reportAccess(finding);
+}
+
+void reportOverlap(const Deed& deed, Range shared) {
+  Finding finding{.kind = Kind::BadArgument,
+                  .caller = deed.caller(),
+                  .operation = "write",
+                  .reason = "overlap",
+                  .address = shared.start,
+                  .size = shared.size(),
+                  .block = blockOf(deed.buffer.provenance)};
+  deed.blame(finding, deed.buffer);
+  reportAccess(finding);
+}
+
+}  // namespace belay::runtime

@@ -1,0 +1,318 @@
+// Checks the ranges and strings of a modelled call. Each buffer is held to its pointer's own block, or to the array
+// member that the argument names.
+#include <cctype>
+#include <cstring>
+#include <cwchar>
+#include <cwctype>
+#include <utility>
+
+#include "runtime/checks/deed.h"
+#include "runtime/checks/unset_uses.h"
+#include "runtime/unset/settle.h"
+
+namespace belay::runtime {
+namespace {
+
+std::uint64_t findUnit(const char* text, char unit, std::uint64_t limit) {
+  const void* found = std::memchr(text, unit, limit);
+  return found != nullptr ? static_cast<const char*>(found) - text : limit;
+}
+
+std::uint64_t findUnit(const wchar_t* text, wchar_t unit, std::uint64_t limit) {
+  return std::find(text, text + limit, unit) - text;
+}
+
+/// Whether reading a string cannot leave the `room` units there, as far as one look tells.
+template <typename Unit>
+bool isSafeString(const Unit* units, std::uint64_t room, std::uint64_t limit) {
+  // The last unit of a large block may be on a page that the program has not touched, or has protected.
+  return limit <= room || room >= kUnlimited ||
+         (room != 0 && (addressOf(units) ^ addressOf(units + room - 1)) < kPageSize && units[room - 1] == 0);
+}
+
+/// The quick answer for most calls that only read narrow strings.
+[[gnu::always_inline]] inline bool isPlainlySafe(const Operand& operand, std::uint64_t limit) {
+  if (operand.isAbsent()) return true;
+  const auto number = static_cast<std::uint64_t>(operand.provenance);
+  return (number & abi::kStray) == 0 && operand.argument->memberSize == 0 && Record(number).admits(operand.value, 1) &&
+         isSafeString(at<char>(operand.value), Record(number).end() - operand.value, limit);
+}
+
+/// The quick answer for most narrow strings: the read stops, at `stop` or after `limit` bytes, before any flagged byte.
+[[gnu::always_inline]] inline bool isPlainlySet(Address start, std::uint8_t stop, std::uint64_t limit) {
+  if (limit == 0) return true;
+  if (start < kChunkSize || start > abi::kAddressMask) return false;
+  std::uint64_t wanted = ~std::uint64_t{0} << (start % 16);
+  for (Address piece = roundDown(start, 16); piece < start + kSmallRange; piece += 16, wanted = ~std::uint64_t{0}) {
+    const std::uint64_t flagged = (equalBytes(loadBytes(shadowOf(piece)), kSet) ^ 0xffff) & wanted;
+    const std::uint64_t stops = equalBytes(loadBytes(at<char>(piece)), stop) & wanted;
+    const Address first = piece + std::countr_zero(flagged | stops | 0x10000);
+    if (first - start >= limit) return true;
+    if ((flagged | stops) != 0) return (flagged >> (first - piece) & 1) == 0;
+  }
+  return false;
+}
+
+int fold(char unit) { return std::tolower(static_cast<unsigned char>(unit)); }
+int fold(wchar_t unit) { return static_cast<int>(std::towlower(unit)); }
+
+template <typename Unit>
+class CallChecker {
+ public:
+  explicit CallChecker(Deed& deed) : deed_(deed), limit_(deed.count) {}
+
+  /// Reports the first unset unit that the call would read. Each round cuts the buffers short, at their first unset
+  /// unit or at the end of a window, and sees whether the read overruns. The window keeps the work in proportion.
+  [[gnu::noinline]] void checkSet() {
+    for (window_ = kSmallRange; window_ != 0;) {
+      overrun_.reset();
+      check();
+      if (!overrun_ || !overrun_->isCut) break;
+      if (const Range run = overrun_->unset; !run.empty()) {
+        Finding finding{.kind = Kind::Uninitialized, .caller = deed_.caller()};
+        deed_.blame(finding, *overrun_->operand);
+        reportUnsetBytes(finding, abi::UseKind::String, holderFor(*overrun_->operand), run);
+        break;
+      }
+      window_ *= 8;
+    }
+  }
+
+  /// Returns whether the call may go ahead.
+  [[gnu::noinline]] bool check() {
+    if (limit_ == 0 && deed_.action != Action::Append) return true;
+    const Buffer first = buffer(deed_.buffer);
+    const Buffer second = deed_.other.isAbsent() ? Buffer{} : buffer(deed_.other);
+    switch (deed_.action) {
+      default: fitsMember(first, writes(deed_.action)); break;
+      case Action::Move:
+      case Action::Copy:
+        if (fitsMember(second, false) && fitsMember(first, true) && deed_.action == Action::Copy &&
+            first.units != second.units && limit_ <= std::min(first.room, second.room)) {
+          areApart(first, limit_, second, limit_);
+        }
+        break;
+      case Action::ReadNumber: readNumber(first); break;
+      case Action::ReadString:
+        if (!isSafe(first, limit_)) lengthOf(first, limit_);
+        break;
+      case Action::Find:
+        if (limit_ > first.room) readUntil(first, value(), limit_);
+        break;
+      case Action::FindInString: scanString(first, [this](std::uint64_t, Unit unit) { return unit == value(); }); break;
+      case Action::Span:
+      case Action::SpanOthers: span(first, second); break;
+      case Action::Search:
+      case Action::SearchFolded: search(first, second); break;
+      case Action::Compare:
+      case Action::CompareFolded: compare(first, second); break;
+      case Action::CopyString:
+      case Action::CopyPadded:
+      case Action::Append: return copyString(first, second);
+      case Action::CopyUntil: return copyUntil(first, second);
+    }
+    return true;
+  }
+
+ private:
+  struct Buffer {
+    const Operand* operand = nullptr;
+    Unit* units = nullptr;
+    std::uint64_t room = 0;  ///< The units from `units` to the end of its block or member.
+    bool isCut = false;      ///< For `checkSet`: or to the end of the window, or to `unset`.
+    Range unset;
+  };
+
+  static Holder holderFor(const Operand& operand) {
+    return holderOf(blockOf(operand.provenance).exists() ? operand.provenance : Provenance::ByValue, operand.value);
+  }
+
+  void cutShort(Buffer& buffer) const {
+    const Address start = addressOf(buffer.units);
+    buffer.isCut = buffer.room > window_;
+    buffer.room = std::min(buffer.room, window_);
+    const std::uint64_t size = std::min(buffer.room, limit_) * sizeof(Unit);
+    if (cleanPrefix(start, size) == size) return;
+    buffer.unset = firstUnsetRun(holderFor(*buffer.operand), {start, start + size}, false);
+    if (buffer.unset.empty()) return;
+    buffer.isCut = true;
+    buffer.room = (buffer.unset.start - start) / sizeof(Unit);
+  }
+
+  [[nodiscard]] Unit value() const { return static_cast<Unit>(deed_.value); }
+
+  [[gnu::always_inline]] Buffer buffer(Operand& operand) {
+    Buffer found{&operand, at<Unit>(operand.value), std::min(roomOf(operand) / sizeof(Unit), kUnlimited)};
+    if (window_ != 0) cutShort(found);
+    return found;
+  }
+
+  [[gnu::cold]] void reportOverrun(const Buffer& buffer, std::uint64_t units, bool write,
+                                   std::string_view reason = {}) {
+    if (window_ != 0) {
+      overrun_ = buffer;
+      return;
+    }
+    const std::uint64_t size = units > UINT64_MAX / sizeof(Unit) ? UINT64_MAX : units * sizeof(Unit);
+    runtime::reportOverrun(deed_, *buffer.operand, size, write, buffer.room != 0 ? reason : "");
+  }
+
+  bool fits(const Buffer& buffer, std::uint64_t units, bool write) {
+    if (units <= buffer.room || buffer.room == kUnlimited) return true;
+    reportOverrun(buffer, units, write);
+    return false;
+  }
+
+  /// Checked code has held a stated range to its block, which leaves the member.
+  bool fitsMember(const Buffer& buffer, bool write) {
+    return buffer.operand->argument->memberSize == 0 || buffer.room == 0 || fits(buffer, limit_, write);
+  }
+
+  bool areApart(const Buffer& to, std::uint64_t written, const Buffer& from, std::uint64_t read) {
+    const Range shared = Range{addressOf(to.units), addressOf(to.units + written)}.within(
+        {addressOf(from.units), addressOf(from.units + read)});
+    if (!shared.empty()) reportOverlap(deed_, shared);
+    return shared.empty();
+  }
+
+  static bool isSafe(const Buffer& buffer, std::uint64_t limit) {
+    return isSafeString(buffer.units, buffer.room, limit);
+  }
+
+  /// The index of the first `stop`, or `limit`; nothing, with a report, if the buffer ends before either.
+  std::optional<std::uint64_t> readUntil(const Buffer& buffer, Unit stop, std::uint64_t limit) {
+    const std::uint64_t index = findUnit(buffer.units, stop, std::min(limit, buffer.room));
+    if (index < buffer.room || index == limit) return index;
+    reportOverrun(buffer, index + 1, false, stop == 0 ? "unterminated" : "");
+    return std::nullopt;
+  }
+
+  std::optional<std::uint64_t> lengthOf(const Buffer& buffer, std::uint64_t limit = kUnlimited) {
+    return readUntil(buffer, 0, limit);
+  }
+
+  /// Follows a read that ends at the terminator, or at the first unit for which `stops` is true.
+  template <typename Stops>
+  void scanString(const Buffer& buffer, Stops stops) {
+    if (isSafe(buffer, kUnlimited)) return;
+    for (std::uint64_t index = 0; index < buffer.room; ++index) {
+      if (buffer.units[index] == 0 || stops(index, buffer.units[index])) return;
+    }
+    reportOverrun(buffer, buffer.room + 1, false, "unterminated");
+  }
+
+  /// Every reader of numbers gets as far as this: past white space, a sign and digits, to the unit after them.
+  void readNumber(const Buffer& text) {
+    bool hasBegun = false;
+    scanString(text, [&hasBegun](std::uint64_t, Unit unit) {
+      if (!hasBegun && (unit == ' ' || (unit >= '\t' && unit <= '\r'))) return false;
+      const bool isSign = !std::exchange(hasBegun, true) && (unit == '+' || unit == '-');
+      return !isSign && (unit < '0' || unit > '9');
+    });
+  }
+
+  void span(const Buffer& text, const Buffer& set) {
+    const std::optional<std::uint64_t> count = lengthOf(set);
+    if (!count) return;
+    const bool stopsOnMember = deed_.action == Action::SpanOthers;
+    scanString(text,
+               [&](std::uint64_t, Unit unit) { return (findUnit(set.units, unit, *count) < *count) == stopsOnMember; });
+  }
+
+  [[nodiscard]] bool same(Unit one, Unit other) const {
+    const bool folded = deed_.action == Action::SearchFolded || deed_.action == Action::CompareFolded;
+    return one == other || (folded && fold(one) == fold(other));
+  }
+
+  void search(const Buffer& text, const Buffer& wanted) {
+    const std::optional<std::uint64_t> length = lengthOf(wanted);
+    if (!length || *length == 0) return;
+    scanString(text, [&](std::uint64_t index, Unit) {
+      return index + 1 >= *length && std::equal(wanted.units, wanted.units + *length, text.units + index + 1 - *length,
+                                                [this](Unit one, Unit other) { return same(one, other); });
+    });
+  }
+
+  void compare(const Buffer& one, const Buffer& other) {
+    if (isSafe(one, limit_) && isSafe(other, limit_)) return;
+    const std::uint64_t room = std::min({one.room, other.room, limit_});
+    for (std::uint64_t index = 0; index < room; ++index) {
+      if (one.units[index] == 0 || !same(one.units[index], other.units[index])) return;
+    }
+    if (room < limit_) reportOverrun(one.room == room ? one : other, room + 1, false, "unterminated");
+  }
+
+  void noteWritten(const Buffer& to, std::uint64_t units) const {
+    if (checksUnset(*deed_.site)) markSet(addressOf(to.units), std::min(units, to.room) * sizeof(Unit));
+  }
+
+  bool copyString(const Buffer& to, const Buffer& from) {
+    const std::optional<std::uint64_t> kept = deed_.action == Action::Append ? lengthOf(to) : 0;
+    if (!kept) return false;
+    const std::optional<std::uint64_t> length = lengthOf(from, limit_);
+    if (length) {
+      const std::uint64_t written = deed_.action == Action::CopyPadded ? limit_ : *kept + *length + 1;
+      noteWritten(to, written);
+      if (fits(to, written, true) && areApart(to, written, from, std::min(*length + 1, limit_))) return true;
+    }
+    if (to.room == 0) return false;
+    const std::uint64_t space =
+        std::min(to.room - *kept - 1, deed_.action == Action::CopyPadded ? limit_ - 1 : limit_);
+    const std::uint64_t count = std::min(length.value_or(from.room), space);
+    std::memmove(to.units + *kept, from.units, count * sizeof(Unit));
+    to.units[*kept + count] = 0;
+    return false;
+  }
+
+  bool copyUntil(const Buffer& to, const Buffer& from) {
+    const std::optional<std::uint64_t> index = readUntil(from, value(), limit_);
+    const std::uint64_t count = index ? std::min(*index + 1, limit_) : from.room;
+    noteWritten(to, count);
+    if (index && fits(to, count, true) && areApart(to, count, from, count)) return true;
+    std::memmove(to.units, from.units, std::min(count, to.room) * sizeof(Unit));
+    return false;
+  }
+
+  Deed& deed_;
+  std::uint64_t limit_;  // the effect's count
+  std::uint64_t window_ = 0;
+  std::optional<Buffer> overrun_;
+};
+
+[[gnu::always_inline]] inline void checkStringsSet(Deed deed) {
+  const auto isSet = [&deed](const Operand& operand) {
+    if (operand.isAbsent()) return true;
+    const Record record = Record::of(operand.provenance);
+    return record.admits(operand.value, 1) && isPlainlySet(operand.value, deed.action == Action::Find ? deed.value : 0,
+                                                           std::min(deed.count, record.end() - operand.value));
+  };
+  if (deed.unit != 1) {
+    CallChecker<wchar_t>(deed).checkSet();
+  } else if (!isSet(deed.buffer) || !isSet(deed.other)) {
+    CallChecker<char>(deed).checkSet();
+  }
+}
+
+void checkSourcesSet(const Deed& copy) {
+  Deed read{.site = copy.site, .action = Action::ReadString, .unit = copy.unit, .buffer = copy.buffer, .frame = copy.frame};
+  if (copy.action == Action::Append) checkStringsSet(read);
+  if (copy.action == Action::CopyUntil) read.action = Action::Find;
+  read.buffer = copy.other;
+  read.count = copy.count;
+  read.value = copy.value;
+  checkStringsSet(read);
+}
+
+}  // namespace
+
+bool checkStringCall(Deed& deed) {
+  if (deed.buffer.isAbsent() || (deed.other.isAbsent() && deed.action >= Action::Span)) return true;
+  if (!statesItsRange(deed.action) && checksUnset(*deed.site)) {
+    copiesString(deed.action) ? checkSourcesSet(deed) : checkStringsSet(deed);
+  }
+  if (deed.unit != 1) return CallChecker<wchar_t>(deed).check();
+  return (endsAtTerminators(deed.action) && isPlainlySafe(deed.buffer, deed.count) && isPlainlySafe(deed.other, deed.count)) ||
+         CallChecker<char>(deed).check();
+}
+
+}  // namespace belay::runtime
