@@ -24,7 +24,7 @@ struct Scope {
   Relative<char> directory;  ///< The compiler's working directory.
   Relative<char> function;
   Relative<Site> inlinedAt;
-  Relative<char> callee;  ///< The modelled function, where the sites in this scope are calls of one.
+  Relative<char> callee;        ///< The modelled function, where the sites in this scope are calls of one.
   std::uint32_t disabledKinds;  ///< A `KindSet`: the checks that the file was built without.
   std::uint32_t inSystemHeader;
 };
@@ -50,7 +50,7 @@ enum AccessFlag : std::uint8_t {
 struct Access {
   Site site;
   std::int32_t offset;
-  std::uint16_t size;  ///< 0 where the check is given the size.
+  std::uint16_t size;     ///< 0 where the check is given the size.
   std::uint8_t argument;  ///< From 1, for a library call's access.
   std::uint8_t flags;
 };

@@ -58,7 +58,7 @@ struct ThreadWords {
   std::uint32_t calledFrom;    ///< The user's call that the library function about to be entered works for.
   std::uint32_t releasingFor;  ///< The same for the release that is about to be made.
   std::uint32_t thrownAt;
-  bool hasUnsetInFlight;  ///< `takeUnset` may have something to give.
+  bool hasUnsetInFlight;   ///< `takeUnset` may have something to give.
   Address variadicCallee;  ///< The variadic function about to be entered,
   const Rest* rest;        ///< and what it is passed.
 };
@@ -88,17 +88,19 @@ struct ThreadWords {
   ENTRY(range, std::uint64_t, Provenance provenance, const Access* access, Address start, std::uint64_t size)       \
   ENTRY(subscript, void, Provenance provenance, const Subscript* subscript, Address element, std::int64_t index,    \
         std::uint64_t count)                                                                                        \
-  ENTRY(libraryCall, std::uint32_t, const Call* call, Address buffer, Address other, std::uint64_t count, std::uint64_t value, Provenance ofBuffer, Provenance ofOther) \
-  /* `arguments` is a `va_list`, or an `Actual` for each. `scanned` follows the call. */ \
-  ENTRY(format, std::uint32_t, const Call* call, Address buffer, Address format, std::uint64_t capacity, Address arguments, Provenance ofBuffer, Provenance ofFormat) \
-  ENTRY(scanned, void, const Call* call, Address format, std::int64_t result, Address arguments) \
-  ENTRY(beginList, void, Address list, const Rest* rest, Address frame) \
-  ENTRY(endLists, void, Address frame) \
-  /* Arguments and results that are no buffers. The first text of each remark is the callee. */ \
-  ENTRY(outOfRange, void, const Remark* remark, std::int64_t value, std::int64_t low, std::int64_t high) \
-  ENTRY(failedCall, void, const Remark* remark, std::int64_t result, std::uint32_t setsErrno) \
-  ENTRY(opened, void, const Remark* remark, Address resource) \
-  ENTRY(closed, void, Address resource) \
+  ENTRY(libraryCall, std::uint32_t, const Call* call, Address buffer, Address other, std::uint64_t count,           \
+        std::uint64_t value, Provenance ofBuffer, Provenance ofOther)                                               \
+  /* `arguments` is a `va_list`, or an `Actual` for each. `scanned` follows the call. */                            \
+  ENTRY(format, std::uint32_t, const Call* call, Address buffer, Address format, std::uint64_t capacity,            \
+        Address arguments, Provenance ofBuffer, Provenance ofFormat)                                                \
+  ENTRY(scanned, void, const Call* call, Address format, std::int64_t result, Address arguments)                    \
+  ENTRY(beginList, void, Address list, const Rest* rest, Address frame)                                             \
+  ENTRY(endLists, void, Address frame)                                                                              \
+  /* Arguments and results that are no buffers. The first text of each remark is the callee. */                     \
+  ENTRY(outOfRange, void, const Remark* remark, std::int64_t value, std::int64_t low, std::int64_t high)            \
+  ENTRY(failedCall, void, const Remark* remark, std::int64_t result, std::uint32_t setsErrno)                       \
+  ENTRY(opened, void, const Remark* remark, Address resource)                                                       \
+  ENTRY(closed, void, Address resource)                                                                             \
   /* The provenance of a variable that may have no record, good for the next check only; and of a dead local. */    \
   ENTRY(variable, Provenance, const Variable* variable, Address start)                                              \
   ENTRY(ended, Provenance, const Variable* variable)                                                                \
@@ -121,7 +123,7 @@ struct ThreadWords {
   ENTRY(fillUnset, void, Provenance holder, Address start, std::uint64_t size, const Variable* origin)              \
   ENTRY(copyUnset, void, Provenance ofTo, Address to, Provenance ofFrom, Address from, std::uint64_t size)          \
   ENTRY(useBytes, void, const Use* use, Provenance holder, Address start, std::uint64_t size, Address comparedWith) \
-  ENTRY(received, void, Action action, std::uint32_t unit, Address buffer, std::uint64_t count, std::uint64_t size)                  \
+  ENTRY(received, void, Action action, std::uint32_t unit, Address buffer, std::uint64_t count, std::uint64_t size) \
   ENTRY(handOver, void, Provenance holder, Address pointer)                                                         \
   /* Pointers that are destroyed, that go where no scan can follow, and that plain code gets; see losses.h. */      \
   ENTRY(lose, void, Address value, std::uint32_t stamp)                                                             \

@@ -26,7 +26,7 @@ struct Want {
   unsigned argument = 0;
   std::optional<std::uint64_t> units;  ///< For printing, the precision.
   std::uint64_t width = 0;
-  bool isCounted = true;       ///< In the result of `scanf`.
+  bool isCounted = true;           ///< In the result of `scanf`.
   std::size_t start = 0, end = 0;  ///< The conversion's place in the format.
 
   [[nodiscard]] constexpr bool followsPointer() const { return use >= Use::ReadsString && use <= Use::WritesString; }
@@ -116,7 +116,7 @@ class FormatReader {
     const std::optional<unsigned> position = takePosition();
     while (take("-+ #0'I")) continue;
     if (take("*")) add({.use = Use::Width, .type = integer(4), .units = {}}, takePosition());
-    Want want{.units = {}, .width = takeNumber().value_or(0)};
+    Want want{.type = {}, .units = {}, .width = takeNumber().value_or(0)};
     if (take(".")) {
       if (take("*")) {
         add({.use = Use::Precision, .type = integer(4), .units = {}}, takePosition());

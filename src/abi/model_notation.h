@@ -3,6 +3,7 @@
 
 #include <charconv>
 #include <optional>
+#include <utility>
 
 #include "abi/models.h"
 
@@ -29,11 +30,12 @@ inline std::string_view takeModelLine(std::string_view& text) {
   return {start, text.data()};
 }
 
-/// `Sizes` gives `std::optional<std::uint64_t> find(type)` and `void define(type, size)`.
-template <typename Sizes>
+/// The types whose sizes have been given, of which the latest counts.
+using ModelSizes = Few<std::pair<std::string_view, std::uint64_t>, 4096>;
+
 class ModelLine {
  public:
-  ModelLine(std::string_view line, Sizes& sizes) : rest_(line), sizes_(sizes) {}
+  ModelLine(std::string_view line, ModelSizes& sizes) : rest_(line), sizes_(sizes) {}
 
   /// Takes in the line if it defines a size, and otherwise calls `visit` with each name that it describes.
   template <typename Visit>
@@ -64,8 +66,8 @@ class ModelLine {
   }
 
  private:
-  /// Each letter of `operands` is one: `p` and `q` pointers, `r` a pointer or `...`, `h` a handle, `i` and `v` integers,
-  /// `a` the arguments of a format, `s` a size, `l` and `u` bounds. All from a `[` on may be left out.
+  /// Each letter of `operands` is one: `p` and `q` pointers, `r` a pointer or `...`, `h` a handle, `i` and `v`
+  /// integers, `a` the arguments of a format, `s` a size, `l` and `u` bounds. All from a `[` on may be left out.
   struct Form {
     std::string_view name;
     Action action;
@@ -137,9 +139,10 @@ class ModelLine {
     return true;
   }
 
-  std::string_view here() { 
- atEnd();
- return {rest_.data(), 0}; }
+  std::string_view here() {
+    atEnd();
+    return {rest_.data(), 0};
+  }
 
   bool fail(std::string_view message, std::string_view place) {
     error_ = {message, place};
@@ -185,8 +188,7 @@ class ModelLine {
     std::uint64_t size = 0;
     if (!readType(type) || !expect("=", "expected '=' and the size") || !readNumber(size)) return false;
     if (!atEnd()) return fail("expected the end of the line", here());
-    sizes_.define(type, size);
-    return true;
+    return sizes_.add({type, size}) || fail("more than 4096 sizes, from", type);
   }
 
   bool readParameters() {
@@ -233,9 +235,12 @@ class ModelLine {
     if (take("sizeof")) {
       std::string_view type;
       if (!readType(type)) return false;
-      const std::optional<std::uint64_t> size = sizes_.find(type);
-      factor.value = size.value_or(0);
-      return size.has_value() || fail("no earlier line gives the size of", type);
+      bool isKnown = false;
+      for (const auto& [known, size] : sizes_) {
+        if (known == type) factor.value = size;
+        isKnown |= known == type;
+      }
+      return isKnown || fail("no earlier line gives the size of", type);
     }
     if (atEnd() || rest_.front() <= '9') return readNumber(factor.value);
     factor.kind = Factor::Kind::Argument;
@@ -295,7 +300,8 @@ class ModelLine {
     if (!expect("(", "expected '(' after 'fails'")) return false;
     const std::string_view name = takeName();
     const auto* found = std::ranges::find(kFailures, name);
-    if (found == std::end(kFailures)) return fail("expected negative, null, zero, nonzero, minus_one or short, not", name);
+    if (found == std::end(kFailures))
+      return fail("expected negative, null, zero, nonzero, minus_one or short, not", name);
     model_->failure = static_cast<Failure>(found - std::begin(kFailures) + 1);
     return expect(")", "expected ')'");
   }
@@ -321,7 +327,7 @@ class ModelLine {
   }
 
   std::string_view rest_;
-  Sizes& sizes_;
+  ModelSizes& sizes_;
   Model* model_ = nullptr;
   Few<std::string_view, 16> names_;
   std::optional<NotationError> error_;

@@ -153,7 +153,8 @@ struct Model {
   /// The effect that overwrites a whole range of bytes whatever happens, as `memset` and `memcpy` do, or null.
   [[nodiscard]] constexpr const Effect* bulkWrite() const {
     const Effect* effect = find([](Action action) { return action == Action::Fill || copiesRange(action); });
-    return effect != nullptr && failure == Failure::Never && effect->count() != Effect::kNone && !effect->bufferMayBeNull
+    return effect != nullptr && failure == Failure::Never && effect->count() != Effect::kNone &&
+                   !effect->bufferMayBeNull
                ? effect
                : nullptr;
   }

@@ -1,7 +1,6 @@
 // The models of library functions: the built-in table, and the user's files.
 #pragma once
 
-#include <llvm/ADT/StringMap.h>
 #include <llvm/IR/Module.h>
 
 #include "abi/model_notation.h"
@@ -25,27 +24,18 @@ class ModelTable {
   const Entry* find(llvm::StringRef name);
 
  private:
-  struct Sizes {
-    std::optional<std::uint64_t> find(llvm::StringRef type) const {
-      const auto found = byType.find(type);
-      return found != byType.end() ? std::optional(found->second) : std::nullopt;
-    }
-    void define(llvm::StringRef type, std::uint64_t size) { byType[type] = size; }
-
-    llvm::StringMap<std::uint64_t> byType;
-  };
-
   std::optional<abi::NotationError> read(Entry& entry, bool isBuiltIn);
 
   llvm::DenseMap<llvm::StringRef, Entry> entries_;
-  Sizes sizes_;
+  abi::ModelSizes sizes_;
 };
 
 /// The C library's model for this symbol, or null.
 const abi::Model* builtInModel(llvm::StringRef symbol);
 
 constexpr bool canPlay(abi::Role role, bool isPointer, bool isInteger) {
-  return role == abi::Role::Any || (isPointer && role != abi::Role::Integer) || (isInteger && role != abi::Role::Pointer);
+  return role == abi::Role::Any || (isPointer && role != abi::Role::Integer) ||
+         (isInteger && role != abi::Role::Pointer);
 }
 
 /// Ties the module's functions to the models that the source gives them.

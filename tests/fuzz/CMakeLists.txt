@@ -10,7 +10,7 @@ target_link_options(fuzzed_reports PUBLIC -fsanitize=fuzzer ${sanitizers})
 target_link_libraries(fuzzed_reports PUBLIC belay_abi belay_llvm_headers LLVMSupport)
 set_target_properties(fuzzed_reports PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-foreach(name options record site_table)
+foreach(name formats models options record site_table)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE fuzzed_reports)
 endforeach()

@@ -23,7 +23,8 @@ constexpr CustomCheck kCallIf{
       const MarkedSite& site = marker.site(emission.compilation);
       SmallVector<Value*> arguments(drop_begin(marker.call().args(), 2));
       if (kEntry != Entry::closed) {
-        arguments.insert(arguments.begin(), emission.descriptors.remark(marker.call().getDebugLoc(), site.expression, site.texts));
+        arguments.insert(arguments.begin(),
+                         emission.descriptors.remark(marker.call().getDebugLoc(), site.expression, site.texts));
       }
       code.ifAny({[&] { return marker.operand(0); }}, [&] { return code.call(kEntry, arguments); });
     },
@@ -39,13 +40,18 @@ void callIf(IRBuilderBase& builder, Compilation& compilation, MarkedSite site, A
 void markRange(IRBuilderBase& builder, Compilation& compilation, const MarkedSite& site, Value* value, std::int64_t low,
                std::int64_t high) {
   value = builder.CreateSExtOrTrunc(value, builder.getInt64Ty());
-  Value* isOutside = builder.CreateOr(builder.CreateICmpSLT(value, builder.getInt64(low)), builder.CreateICmpSGT(value, builder.getInt64(high)));
-  callIf<Entry::outOfRange>(builder, compilation, site, {isOutside, value, builder.getInt64(low), builder.getInt64(high)});
+  Value* isOutside = builder.CreateOr(builder.CreateICmpSLT(value, builder.getInt64(low)),
+                                      builder.CreateICmpSGT(value, builder.getInt64(high)));
+  callIf<Entry::outOfRange>(builder, compilation, site,
+                            {isOutside, value, builder.getInt64(low), builder.getInt64(high)});
 }
 
 void callPool(IRBuilderBase& builder, StringRef function, ArrayRef<Value*> arguments) {
   const auto types = to_vector(map_range(arguments, [](const Value* argument) { return argument->getType(); }));
-  builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(function, FunctionType::get(builder.getVoidTy(), types, false)), arguments)
+  builder
+      .CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+                      function, FunctionType::get(builder.getVoidTy(), types, false)),
+                  arguments)
       ->setDoesNotThrow();
 }
 
@@ -57,23 +63,30 @@ Value* resourceOf(IRBuilderBase& builder, Value* value) {
 class OutcomeMarker {
  public:
   explicit OutcomeMarker(const ModelledCall& modelled)
-      : modelled_(modelled), call_(modelled.call), compilation_(modelled.compilation), builder_(pointAfter(call_)), isIgnored_(call_.use_empty()) {
+      : modelled_(modelled),
+        call_(modelled.call),
+        compilation_(modelled.compilation),
+        builder_(pointAfter(call_)),
+        isIgnored_(call_.use_empty()) {
     builder_.SetCurrentDebugLocation(call_.getDebugLoc());
   }
 
-  void run(ArrayRef<Value*> sizes) {
+  void run(ArrayRef<Value*> sizes, Value* wasMade) {
     for (const auto [effect, size] : zip_equal(modelled_.model.effects, sizes)) {
       if (compilation_.tracksUnset()) markSet(effect, size);
       if (effect.action == Action::Scan) modelled_.markFormat(builder_, effect, result(), true);
-      if (effect.action == Action::Allocate && call_.getType()->isPointerTy()) callPool(builder_, "belay_piece_allocated", {&call_, size});
-      if (effect.action == Action::Release) callPool(builder_, "belay_piece_released", call_.getArgOperand(effect.buffer));
+      if (effect.action == Action::Allocate && call_.getType()->isPointerTy())
+        callPool(builder_, "belay_piece_allocated", {&call_, size});
+      if (effect.action == Action::Release)
+        callPool(builder_, "belay_piece_released", call_.getArgOperand(effect.buffer));
       if (effect.action == Action::Open && compilation_.checks(abi::Kind::ResourceLeak)) markOpened(effect);
     }
     const auto isCastToVoid = [](const CallFact* fact) { return fact->isCastToVoid; };
     if (isIgnored_ && modelled_.model.failure != Failure::Never && compilation_.checks(abi::Kind::FailedCall) &&
         none_of(modelled_.facts, isCastToVoid) && compilation_.facts.hasUsersFrame(call_.getDebugLoc())) {
-      callIf<Entry::failedCall>(builder_, compilation_, modelled_.siteOf(kNoEffect, Effect::kNone),
-                                {failed(), result(), builder_.getInt1(modelled_.model.isBuiltIn)});
+      callIf<Entry::failedCall>(
+          builder_, compilation_, modelled_.siteOf(kNoEffect, Effect::kNone),
+          {builder_.CreateAnd(failed(), wasMade), result(), builder_.getInt1(modelled_.model.isBuiltIn)});
     }
   }
 
@@ -86,7 +99,8 @@ class OutcomeMarker {
     if (type->isIntegerTy()) return builder_.CreateIntCast(&call_, builder_.getInt64Ty(), !type->isIntegerTy(1));
     if (!type->isPointerTy()) return builder_.getInt64(1);
     Value* isMinusOne = builder_.CreateICmpEQ(&call_, ConstantExpr::getIntToPtr(builder_.getInt64(-1), type));
-    return builder_.CreateSelect(isMinusOne, builder_.getInt64(-1), builder_.CreateZExt(builder_.CreateIsNotNull(&call_), builder_.getInt64Ty()));
+    return builder_.CreateSelect(isMinusOne, builder_.getInt64(-1),
+                                 builder_.CreateZExt(builder_.CreateIsNotNull(&call_), builder_.getInt64Ty()));
   }
 
   Value* failed() {
@@ -100,8 +114,9 @@ class OutcomeMarker {
       case Failure::Short: break;
     }
     const Effect& sized = *find_if(modelled_.model.effects, [](const Effect& effect) { return !effect.size.empty(); });
-    return builder_.CreateAnd(builder_.CreateIsNotNull(modelled_.sizeOf(builder_, sized)),
-                              builder_.CreateICmpULT(result(), modelled_.factorOf(builder_, sized, sized.size.items[0])));
+    return builder_.CreateAnd(
+        builder_.CreateIsNotNull(modelled_.sizeOf(builder_, sized)),
+        builder_.CreateICmpULT(result(), modelled_.factorOf(builder_, sized, sized.size.items[0])));
   }
 
   Value* least(Value* one, Value* other) { return builder_.CreateBinaryIntrinsic(Intrinsic::umin, one, other); }
@@ -133,7 +148,8 @@ class OutcomeMarker {
   void markOpened(const Effect& effect) {
     constexpr std::uint64_t kMostDescriptors = 16;
     const auto open = [&](Value* resource) {
-      callIf<Entry::opened>(builder_, compilation_, modelled_.siteOf(effect, Effect::kNone), {builder_.CreateNot(failed()), resourceOf(builder_, resource)});
+      callIf<Entry::opened>(builder_, compilation_, modelled_.siteOf(effect, Effect::kNone),
+                            {builder_.CreateNot(failed()), resourceOf(builder_, resource)});
     };
     if (effect.buffer == Effect::kNone) {
       if (call_.getType()->isIntOrPtrTy()) open(&call_);
@@ -141,7 +157,9 @@ class OutcomeMarker {
     }
     const auto* count = dyn_cast<ConstantInt>(modelled_.sizeOf(builder_, effect));
     for (unsigned index = 0; count != nullptr && index < count->getLimitedValue(kMostDescriptors); ++index) {
-      LoadInst* load = builder_.CreateLoad(builder_.getInt32Ty(), builder_.CreateConstGEP1_32(builder_.getInt32Ty(), call_.getArgOperand(effect.buffer), index));
+      LoadInst* load = builder_.CreateLoad(
+          builder_.getInt32Ty(),
+          builder_.CreateConstGEP1_32(builder_.getInt32Ty(), call_.getArgOperand(effect.buffer), index));
       load->setNoSanitizeMetadata();
       open(load);
     }
@@ -156,12 +174,15 @@ class OutcomeMarker {
 
 }  // namespace
 
-void markOutcome(const ModelledCall& modelled, ArrayRef<Value*> sizes) { OutcomeMarker(modelled).run(sizes); }
+void markOutcome(const ModelledCall& modelled, ArrayRef<Value*> sizes, Value* wasMade) {
+  OutcomeMarker(modelled).run(sizes, wasMade);
+}
 
 void markOtherArgument(IRBuilderBase& builder, const ModelledCall& modelled, const Effect& effect) {
   Compilation& compilation = modelled.compilation;
   if (effect.action == Action::Within) {
-    markRange(builder, compilation, modelled.siteOf(effect, effect.buffer), modelled.call.getArgOperand(effect.buffer), effect.low, effect.high);
+    markRange(builder, compilation, modelled.siteOf(effect, effect.buffer), modelled.call.getArgOperand(effect.buffer),
+              effect.low, effect.high);
   } else if (effect.action == Action::Close && compilation.checks(abi::Kind::ResourceLeak)) {
     callIf<Entry::closed>(builder, compilation, modelled.siteOf(effect, effect.buffer),
                           {builder.getTrue(), resourceOf(builder, modelled.call.getArgOperand(effect.buffer))});

@@ -27,7 +27,7 @@ class CallMarker {
       mark(effect, sizes.back());
     }
     if (call_.isMustTailCall() || isa<MemIntrinsic>(call_)) return;
-    markOutcome(modelled_, sizes);
+    markOutcome(modelled_, sizes, proceeds_ != nullptr ? proceeds_ : builder_.getTrue());
     if (proceeds_ != nullptr) makeConditional();
   }
 
@@ -51,8 +51,8 @@ class CallMarker {
 
   /// `strlen` says itself how much it has read, and to find that out beforehand would take as long again.
   bool markLength() {
-    if (modelled_.model.name != "strlen" || !modelled_.model.isBuiltIn || !isa<CallInst>(call_) || call_.isMustTailCall() ||
-        !call_.getType()->isIntegerTy(64)) {
+    if (modelled_.model.name != "strlen" || !modelled_.model.isBuiltIn || !isa<CallInst>(call_) ||
+        call_.isMustTailCall() || !call_.getType()->isIntegerTy(64)) {
       return false;
     }
     const Effect& effect = *modelled_.model.effects.begin();
@@ -71,15 +71,19 @@ class CallMarker {
       if (factor.kind < abi::Factor::Kind::IntAt) continue;
       const int index = static_cast<int>(factor.value);
       Value* isAbsent = builder_.CreateIsNull(argument(index));
-      if (effect.bufferMayBeNull) isAbsent = builder_.CreateOr(isAbsent, builder_.CreateIsNull(argument(effect.buffer)));
-      Value* size = builder_.CreateSelect(isAbsent, builder_.getInt64(0), builder_.getInt64(factor.kind == abi::Factor::Kind::IntAt ? 4 : 8));
+      if (effect.bufferMayBeNull)
+        isAbsent = builder_.CreateOr(isAbsent, builder_.CreateIsNull(argument(effect.buffer)));
+      Value* size = builder_.CreateSelect(isAbsent, builder_.getInt64(0),
+                                          builder_.getInt64(factor.kind == abi::Factor::Kind::IntAt ? 4 : 8));
       markAccess(effect, index, size, 0);
       markBytes(effect, index, size);
     }
   }
 
   void markRange(const Effect& effect, Value* units) {
-    Value* size = effect.unit == 1 ? units : builder_.CreateBinaryIntrinsic(Intrinsic::ushl_sat, units, builder_.getInt64(Log2_32(effect.unit)));
+    Value* size = effect.unit == 1 ? units
+                                   : builder_.CreateBinaryIntrinsic(Intrinsic::ushl_sat, units,
+                                                                    builder_.getInt64(Log2_32(effect.unit)));
     if (copiesRange(effect.action)) markAccess(effect, effect.other, size, 0);
     markAccess(effect, effect.buffer, size, writes(effect.action) ? abi::kWrite : 0);
     if (effect.action <= Action::Send) markBytes(effect, effect.buffer, size);
@@ -97,21 +101,30 @@ class CallMarker {
     if (verdict != nullptr) proceeds_ = proceeds_ != nullptr ? builder_.CreateAnd(proceeds_, verdict) : verdict;
   }
 
+  /// A handle that is closed or released twice has one fault.
+  [[nodiscard]] bool isEndedToo(const Effect& use) const {
+    return use.action == Action::Use && any_of(modelled_.model.effects, [&use](const Effect& other) {
+             return other.buffer == use.buffer && (other.action == Action::Close || other.action == Action::Release);
+           });
+  }
+
   void mark(const Effect& effect, Value* size) {
     const Action action = effect.action;
     if (statesItsRange(action)) {
       markRange(effect, size);
       const MarkedSite site = modelled_.siteOf(effect, effect.buffer);
-      if (action == Action::Copy || site.memberSize(effect.buffer) != 0 || (action == Action::Move && site.memberSize(effect.other) != 0)) {
+      if (action == Action::Copy || site.memberSize(effect.buffer) != 0 ||
+          (action == Action::Move && site.memberSize(effect.other) != 0)) {
         askRuntime(effect, size, MemoryEffects::none(), false);
       }
     } else if (action < Action::SendParts) {
-      askRuntime(effect, size, MemoryEffects::argMemOnly(writes(action) ? ModRefInfo::ModRef : ModRefInfo::Ref), writes(action));
+      askRuntime(effect, size, MemoryEffects::argMemOnly(writes(action) ? ModRefInfo::ModRef : ModRefInfo::Ref),
+                 writes(action));
     } else if (action < Action::Print) {
       askRuntime(effect, size, MemoryEffects::readOnly(), false);
     } else if (takesFormat(action)) {
       require(modelled_.markFormat(builder_, effect, size, false));
-    } else if (needsLiveObject(action) && argument(effect.buffer)->getType()->isPointerTy()) {
+    } else if (needsLiveObject(action) && argument(effect.buffer)->getType()->isPointerTy() && !isEndedToo(effect)) {
       askRuntime(effect, size, MemoryEffects::none(), true);
     }
     markOtherArgument(builder_, modelled_, effect);
@@ -125,7 +138,8 @@ class CallMarker {
     if (const Effect* copy = model.find(abi::copiesString); copy != nullptr && type->isPointerTy()) {
       return call_.getArgOperand(copy->buffer);
     }
-    const bool isMinusOne = type->isIntegerTy() && is_contained({Negative, Nonzero, MinusOne}, model.failure) && model.find(abi::takesFormat) == nullptr;
+    const bool isMinusOne = type->isIntegerTy() && is_contained({Negative, Nonzero, MinusOne}, model.failure) &&
+                            model.find(abi::takesFormat) == nullptr;
     return isMinusOne ? Constant::getAllOnesValue(type) : Constant::getNullValue(type);
   }
 
@@ -153,7 +167,9 @@ class CallMarker {
 }  // namespace
 
 void markLibraryCall(CallBase& call, const abi::Model& model, Compilation& compilation) {
-  const auto inOtherSpace = [](const Value* value) { return value->getType()->isPointerTy() && !isPlainPointer(*value->getType()); };
+  const auto inOtherSpace = [](const Value* value) {
+    return value->getType()->isPointerTy() && !isPlainPointer(*value->getType());
+  };
   if (any_of(call.args(), inOtherSpace)) return;
   if (auto* invoke = dyn_cast<InvokeInst>(&call)) {  // what follows it needs a block of its own
     if (invoke->getNormalDest()->getSinglePredecessor() == nullptr) SplitKnownCriticalEdge(invoke, 0);

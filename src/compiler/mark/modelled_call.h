@@ -24,7 +24,8 @@ class ModelledCall {
 
   /// A `Call` marker for an effect that takes a format, or null if it cannot fail. `size` is the buffer's capacity, or
   /// after the call its result.
-  llvm::CallInst* markFormat(llvm::IRBuilderBase& builder, const abi::Effect& effect, llvm::Value* size, bool followsCall) const;
+  llvm::CallInst* markFormat(llvm::IRBuilderBase& builder, const abi::Effect& effect, llvm::Value* size,
+                             bool followsCall) const;
 
   llvm::CallBase& call;
   const abi::Model& model;
@@ -37,7 +38,7 @@ class ModelledCall {
 
 /// Marks what shows only once the call has returned: what it has set, opened or allocated, and whether it has failed.
 /// `sizes` are those of its effects before the call.
-void markOutcome(const ModelledCall& modelled, llvm::ArrayRef<llvm::Value*> sizes);
+void markOutcome(const ModelledCall& modelled, llvm::ArrayRef<llvm::Value*> sizes, llvm::Value* wasMade);
 
 /// Marks the effects that concern no memory and come before the call.
 void markOtherArgument(llvm::IRBuilderBase& builder, const ModelledCall& modelled, const abi::Effect& effect);

@@ -30,7 +30,8 @@ std::uint64_t lengthOf(Address string, unsigned unit, std::uint64_t limit) {
 template <typename Char>
 bool isRegistered(std::basic_string_view<Char> conversion) {
   char narrow[24] = "%";
-  for (std::size_t index = 1; index + 1 < sizeof narrow && index < conversion.size() && conversion[index] != '%'; ++index) {
+  for (std::size_t index = 1; index + 1 < sizeof narrow && index < conversion.size() && conversion[index] != '%';
+       ++index) {
     narrow[index] = conversion[index] != '*' ? static_cast<char>(conversion[index]) : '1';
   }
   return parse_printf_format(narrow, 0, nullptr) != 0;
@@ -87,7 +88,8 @@ class FormatChecker {
   /// Nothing if it does not fit, or cannot be found.
   std::optional<Operand> fetch(const Want& want) {
     const auto passed = arguments_.passed();
-    if (want.use == Use::Unknown || (passed && want.argument < passed->size() && !fits(want, (*passed)[want.argument]))) {
+    if (want.use == Use::Unknown ||
+        (passed && want.argument < passed->size() && !fits(want, (*passed)[want.argument]))) {
       return std::nullopt;
     }
     return arguments_.fetch(want.argument, want.followsPointer() ? kPointer : want.type);
@@ -96,10 +98,12 @@ class FormatChecker {
   /// Returns whether there was something to report.
   [[gnu::cold]] bool reportMisfit(const Want& want) {
     const auto passed = arguments_.passed();
-    const bool isFault = want.use == Use::Unknown
-                             ? deed_.action == Action::Scan || !isRegistered(format_.substr(want.start, format_.npos))
-                             : passed && (want.argument >= passed->size() || !fits(want, (*passed)[want.argument]));
-    if (!isFault || isTurnedOff(Kind::BadFormat, true) || (deed_.site->scope.get()->disabledKinds & abi::bitOf(Kind::BadFormat)) != 0) {
+    const bool isFault =
+        want.use == Use::Unknown
+            ? deed_.action == Action::Scan || !isRegistered<Char>({format_.begin() + want.start, format_.end()})
+            : passed && (want.argument >= passed->size() || !fits(want, (*passed)[want.argument]));
+    if (!isFault || isTurnedOff(Kind::BadFormat, true) ||
+        (deed_.site->scope.get()->disabledKinds & abi::bitOf(Kind::BadFormat)) != 0) {
       return false;
     }
     char conversion[24] = {};
@@ -112,7 +116,12 @@ class FormatChecker {
   }
 
   [[nodiscard]] Deed about(const Operand& operand) const {
-    return {.site = deed_.site, .action = Action::ReadString, .unit = 1, .buffer = operand, .frame = deed_.frame, .passedAt = arguments_.passedAt()};
+    return {.site = deed_.site,
+            .action = Action::ReadString,
+            .unit = 1,
+            .buffer = operand,
+            .frame = deed_.frame,
+            .passedAt = arguments_.passedAt()};
   }
 
   void checkArgument(const Want& want, Operand operand) {
@@ -123,7 +132,8 @@ class FormatChecker {
       case Use::ReadsString: checkString(want, operand, precision_ ? precision_ : want.units); break;
       case Use::Writes:
       case Use::WritesString:
-        if (const std::uint64_t size = std::max<std::uint64_t>(*want.units, 1) * want.type.size; size > roomOf(operand)) {
+        if (const std::uint64_t size = std::max<std::uint64_t>(*want.units, 1) * want.type.size;
+            size > roomOf(operand)) {
           reportOverrun(about(operand), operand, size, true);
           proceeds_ = false;
         } else if (deed_.action != Action::Scan && checksUnset(*deed_.site)) {
@@ -132,7 +142,8 @@ class FormatChecker {
         break;
       default:
         // Each digit may have a separator, and a locale may have digits of several bytes.
-        longest_ += 8 * (precision_.value_or(want.units.value_or(0)) + (want.type.kind == abi::ValueClass::Floating ? 5000 : 4 * want.type.size));
+        longest_ += 8 * (precision_.value_or(want.units.value_or(0)) +
+                         (want.type.kind == abi::ValueClass::Floating ? 5000 : 4 * want.type.size));
     }
     longest_ += want.width;
     precision_.reset();
@@ -147,7 +158,8 @@ class FormatChecker {
     if (deed_.action != Action::PrintTo) return;
     const std::uint64_t room = std::min(roomOf(operand), kUnlimited) / string.unit;
     const std::uint64_t length = room != 0 ? lengthOf(operand.value, string.unit, std::min(room, string.count)) : 0;
-    longest_ += length < room ? std::max(length * (string.unit == 1 ? 1 : MB_LEN_MAX), precision.value_or(0)) : kUnlimited / 4096;
+    longest_ += length < room ? std::max(length * (string.unit == 1 ? 1 : MB_LEN_MAX), precision.value_or(0))
+                              : kUnlimited / 4096;
     // Whatever is printed, the buffer's first unit is written; the rest is, if the string is.
     const Address to = deed_.buffer.value;
     const Range shared = Range{to, to + std::min(deed_.count, length + 1) * sizeof(Char)}.within(
@@ -203,11 +215,13 @@ class FormatChecker {
 
 bool checkFormatCall(Deed& deed, ArgumentList& arguments) {
   if (deed.other.isAbsent()) return true;
-  Deed format{.site = deed.site, .action = Action::ReadString, .unit = deed.unit, .buffer = deed.other, .frame = deed.frame};
+  Deed format{
+      .site = deed.site, .action = Action::ReadString, .unit = deed.unit, .buffer = deed.other, .frame = deed.frame};
   checkStringCall(format);
   const std::uint64_t room = std::min(roomOf(deed.other), kUnlimited) / deed.unit;
   if (room == 0 || lengthOf(deed.other.value, deed.unit, room) == room) return false;
-  return deed.unit == 1 ? FormatChecker<char>(deed, arguments).check() : FormatChecker<wchar_t>(deed, arguments).check();
+  return deed.unit == 1 ? FormatChecker<char>(deed, arguments).check()
+                        : FormatChecker<wchar_t>(deed, arguments).check();
 }
 
 }  // namespace
@@ -219,7 +233,14 @@ using namespace runtime;
 
 std::uint32_t belay_format(const Call* call, Address buffer, Address format, std::uint64_t capacity, Address arguments,
                            Provenance ofBuffer, Provenance ofFormat) {
-  Deed deed{&call->site, call->action, call->unit, {&call->buffer, buffer, ofBuffer}, {&call->other, format, ofFormat}, capacity, 0, BELAY_FRAME()};
+  Deed deed{&call->site,
+            call->action,
+            call->unit,
+            {&call->buffer, buffer, ofBuffer},
+            {&call->other, format, ofFormat},
+            capacity,
+            0,
+            BELAY_FRAME()};
   ArgumentList list(*call, arguments);
   const bool proceeds = checkFormatCall(deed, list);
   list.wipe();
@@ -228,11 +249,16 @@ std::uint32_t belay_format(const Call* call, Address buffer, Address format, std
 
 // glibc reads a copy of a `va_list`, so it is still where it was before the call.
 void belay_scanned(const Call* call, Address format, std::int64_t result, Address arguments) {
-  Deed deed{.site = &call->site, .action = call->action, .unit = call->unit, .other = {&call->other, format, recordAt(format).provenance()}, .frame = BELAY_FRAME()};
+  Deed deed{.site = &call->site,
+            .action = call->action,
+            .unit = call->unit,
+            .other = {&call->other, format, recordAt(format).provenance()},
+            .frame = BELAY_FRAME()};
   ArgumentList list(*call, arguments);
   if (roomOf(deed.other) != 0) {
     result = std::max<std::int64_t>(result, 0);
-    call->unit == 1 ? FormatChecker<char>(deed, list).noteScanned(result) : FormatChecker<wchar_t>(deed, list).noteScanned(result);
+    call->unit == 1 ? FormatChecker<char>(deed, list).noteScanned(result)
+                    : FormatChecker<wchar_t>(deed, list).noteScanned(result);
   }
   list.wipe();
 }

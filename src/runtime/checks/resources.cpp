@@ -60,15 +60,19 @@ Resource& add(Address key) {
 void reportOpen(const Resource& resource, const abi::Remark& remark) {
   char buffer[PATH_MAX];
   Text message(buffer);
-  isDescriptor(resource.key) ? message << "descriptor " << resource.key : message << "the handle";
-  message << " that `" << remark.texts[0].get() << "` opened";
+  isDescriptor(resource.key) ? message << "descriptor " << resource.key << " that `" : message << "what `";
+  message << remark.texts[0].get() << "` opened";
   if (isDescriptor(resource.key)) {
     char link[48];
     char target[512];
-    const long length = systemCall(SYS_readlink, (Text(link) << "/proc/self/fd/" << resource.key).terminated(), target, sizeof target);
+    const long length =
+        systemCall(SYS_readlink, (Text(link) << "/proc/self/fd/" << resource.key).terminated(), target, sizeof target);
     if (length > 0) message << ", for " << std::string_view(target, length) << ',';
   }
-  report({.kind = Kind::ResourceLeak, .site = &remark.site, .message = (message << " is never closed").view(), .trace = resource.trace});
+  report({.kind = Kind::ResourceLeak,
+          .site = &remark.site,
+          .message = (message << " is never closed").view(),
+          .trace = resource.trace});
 }
 
 }  // namespace
@@ -80,7 +84,8 @@ void reportOpenResources() {
     for (Resource* resource = bucket.load(); resource != nullptr; resource = resource->next) {
       const abi::Remark* remark = resource->openedBy.exchange(nullptr);
       // The library that opened it may have been unloaded.
-      if (remark != nullptr && resource->process == process && resource->identity == identityOf(resource->key) && moduleAt(addressOf(remark))) {
+      if (remark != nullptr && resource->process == process && resource->identity == identityOf(resource->key) &&
+          moduleAt(addressOf(remark))) {
         reportOpen(*resource, *remark);
       }
     }
@@ -107,7 +112,8 @@ void belay_opened(const Remark* remark, Address resource) {
 
 void belay_closed(Address resource) {
   // A child of `vfork` shares the entries, but not the descriptors.
-  if (Resource* entry = find(resource); entry != nullptr && entry->process == systemCall(SYS_getpid)) entry->openedBy = nullptr;
+  if (Resource* entry = find(resource); entry != nullptr && entry->process == systemCall(SYS_getpid))
+    entry->openedBy = nullptr;
 }
 
 }  // namespace belay::abi

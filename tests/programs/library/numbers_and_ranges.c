@@ -1,0 +1,12 @@
+// A number needs no terminator if something else ends it, and a character's class needs a character.
+#include <ctype.h>
+
+#include "../Inputs/twin.h"
+
+int main(void) {
+  const char digits[4] = {' ', '-', '1', PICK('2', ',')};
+  use(atoi(digits));                          // expect: out-of-bounds
+  use(isalpha(opaque(PICK(256, 255))));       // expect: bad-argument
+  use((isspace)(opaque(PICK(-129, -128))));   // expect: bad-argument
+  use(getenv(hidden("HOME")) != NULL && isdigit(EOF));
+}
