@@ -115,8 +115,12 @@ class FormatReader {
   void readPrint() {
     const std::optional<unsigned> position = takePosition();
     while (take("-+ #0'I")) continue;
-    if (take("*")) add({.use = Use::Width, .type = integer(4), .units = {}}, takePosition());
-    Want want{.type = {}, .units = {}, .width = takeNumber().value_or(0)};
+    Want want{.type = {}, .units = {}};
+    if (take("*")) {
+      add({.use = Use::Width, .type = integer(4), .units = {}}, takePosition());
+    } else {
+      want.width = takeNumber().value_or(0);
+    }
     if (take(".")) {
       if (take("*")) {
         add({.use = Use::Precision, .type = integer(4), .units = {}}, takePosition());

@@ -5,10 +5,10 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/callees.h"
+#include "compiler/models.h"
 #include "compiler/pools/pools.h"
 #include "compiler/signatures/signatures.h"
 #include "compiler/strict/strict.h"
-#include "compiler/models.h"
 
 namespace belay::compiler {
 namespace {
@@ -86,7 +86,8 @@ void keepCaller(CallBase& call) {
 }
 
 bool wrapsModelledFunction(const Function& function) {
-  return function.getName().ends_with(".inline") && modelOf(function) != nullptr;
+  return (function.getName().ends_with(".inline") || function.hasAvailableExternallyLinkage()) &&
+         modelOf(function) != nullptr;
 }
 
 bool isUntouchable(const Function& function) {

@@ -6,8 +6,8 @@
 
 table: .long 0x51730002, end - table, sites - ., 4, 0, 0, 0, 0
 sites: .long shadowed - ., pointer - ., type - ., helper - .
-own: .long file - ., directory - ., 0, 0, 0, 0
-system: .long header - ., directory - ., 0, 0, 0, 1
+own: .long file - ., directory - ., 0, 0, 0, 0, 0
+system: .long header - ., directory - ., 0, 0, 0, 0, 1
 
 .macro site name, scope, text, line, column, debug_column
 \name: .long \scope - ., 1f - ., \line
