@@ -85,7 +85,7 @@ class Function:
         if self.has_rest:
             is_last = len(self.named) == len(self.prototype.parameters)
             yield self.prototype.is_variadic and is_last, "it has no `...` there"
-        yield not EFFECT.sub("", effects), "the effects cannot be read"
+        yield not EFFECT.sub("", effects) and not effects.endswith(","), "the effects cannot be read"
         for wide, effect, operands in EFFECT.findall(effects):
             yield from self.effect_claims(effect, operands.split(", ") if operands else [], 4 if wide else 1)
 

@@ -60,10 +60,17 @@ def exported_functions() -> set[str]:
 
 
 def lines_of(table: Path) -> Iterator[tuple[int, str]]:
-    """The lines that say something, with their numbers and without their comments."""
+    """The lines that say something, without their comments. Those that commas join have the number of the first."""
+    start, parts = 0, []
     for number, line in enumerate(table.read_text().splitlines(), 1):
         if text := line.partition("#")[0].strip():
-            yield number, text
+            start = start or number
+            parts.append(text)
+            if not text.endswith(","):
+                yield start, " ".join(parts)
+                start, parts = 0, []
+    if parts:
+        yield start, " ".join(parts)
 
 
 def modelled_functions(table: Path) -> set[str]:
