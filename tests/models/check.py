@@ -134,7 +134,8 @@ class Function:
         elif letter != "p":
             if letter in "wu":
                 yield f"WRITABLE({type_})", f"`{name}` points to const"
-            if letter not in "rw" or unit != 1 or not MEASURED_IN_BYTES.search(type_):
+            is_first_word = size == "sizeof(long)" and type_.endswith("sigset_t *")
+            if letter not in "rw" or unit != 1 or not (is_first_word or MEASURED_IN_BYTES.search(type_)):
                 element = element_size(letter, size, unit, type_)
                 yield f"sizeof(TARGET({type_})) == {element}", f"`{name}` does not point to elements of size {element}"
 
