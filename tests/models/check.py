@@ -16,6 +16,7 @@ DEFINITION = re.compile(r"sizeof\((.+)\) = (\d+)")
 EFFECT = re.compile(r" (wide )?(\w+)(?:\(((?:[^()]|\([^()]*\))*)\))?(?:,|$)")
 NOT_IN_GLIBC_2_36 = re.compile(r"__isoc23_\w+|(str|wcs)l(cpy|cat)|__(str|wcs)l(cpy|cat)_chk|io_submit")
 MEASURED_IN_BYTES = re.compile(r"\b(void|sockaddr|cpu_set_t) \*$")
+CHECKED_BY_FIRST_WORD = re.compile(r"(sigset|pthread_mutex|pthread_cond|mtx)_t \*$")
 
 # A letter for each operand. Buffers: `r` is read and `w` written. Text: `t` is read and `u` written. Then `p` any
 # pointer, `l` a list of strings, `v` struct iovec, `m` struct msghdr, `h` a handle, `i` an integer, `s` a size,
@@ -134,7 +135,7 @@ class Function:
         elif letter != "p":
             if letter in "wu":
                 yield f"WRITABLE({type_})", f"`{name}` points to const"
-            is_first_word = size == "sizeof(long)" and type_.endswith("sigset_t *")
+            is_first_word = size == "sizeof(long)" and CHECKED_BY_FIRST_WORD.search(type_)
             if letter not in "rw" or unit != 1 or not (is_first_word or MEASURED_IN_BYTES.search(type_)):
                 element = element_size(letter, size, unit, type_)
                 yield f"sizeof(TARGET({type_})) == {element}", f"`{name}` does not point to elements of size {element}"
