@@ -108,6 +108,9 @@ inline constexpr std::uint64_t kShadowMargin = 64 * GiB;
 /// in data, and each has its top bit set, so an unset pointer is negative.
 inline constexpr std::uint32_t kFillPattern = 0xf6f4'f7f5;
 
+/// Defined in a program that a build system runs to find something out. The runtime is silent there.
+#define BELAY_PROBE_SYMBOL "__belay_probe"
+
 /// Ends the name of every entry point, so that objects from a Belay with another ABI do not link.
 #define BELAY_ABI_SUFFIX "_v2"
 

@@ -21,6 +21,7 @@ enum class OptionType : std::uint8_t { Flag, Number, Kinds };
   OPTION(disabled, "disable", Kinds, 0, 0, "kinds of finding not to report, joined by +")                    \
   OPTION(watchLeaks, "watch_leaks", Flag, 1, 1, "look for leaks while the program runs, from a thread")      \
   OPTION(listReachable, "list_reachable", Flag, 0, 1, "at exit, list the blocks that are still reachable")   \
+  OPTION(notes, "notes", Flag, 1, 1, "say so where the heap cannot be checked")                              \
   OPTION(historyDepth, "history_depth", Number, 0, 64,                                                       \
          "calls kept for each allocation and release; 0 means 6, or 16 once unoptimised code is loaded")
 

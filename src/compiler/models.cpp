@@ -1,7 +1,5 @@
 #include "compiler/models.h"
 
-
-
 namespace belay::compiler {
 namespace {
 
@@ -42,7 +40,8 @@ std::optional<abi::NotationError> ModelTable::add(StringRef text, bool isBuiltIn
   for (std::string_view rest = text; !rest.empty();) {
     const StringRef line = abi::takeModelLine(rest);
     SmallVector<StringRef> names;
-    if (auto error = abi::ModelLine(line, sizes_).readNames([&](StringRef name) { names.push_back(name); })) return error;
+    if (auto error = abi::ModelLine(line, sizes_).readNames([&](StringRef name) { names.push_back(name); }))
+      return error;
     for (const StringRef name : names) {
       Entry& entry = entries_[name] = {name, line, nullptr};
       if (auto error = isBuiltIn ? std::nullopt : read(entry, false)) return error;
@@ -70,12 +69,14 @@ const abi::Model* builtInModel(StringRef symbol) {
   return entry != nullptr ? entry->model.get() : nullptr;
 }
 
-void bindModels(Module& module, const SourceFacts& facts) {
+void bindModels(Module& module, const SourceFacts& facts, const TargetLibraryInfo& library) {
   for (Function& function : module) {
     StringRef symbol = GlobalValue::dropLLVMManglingEscape(function.getName());
     symbol.consume_back(".inline");  // Clang's name for a header's inline wrapper
     const auto found = facts.modelsBySymbol.find(symbol);
     const abi::Model* model = found != facts.modelsBySymbol.end() ? found->second : builtInModel(symbol);
+    // Whoever has declared it, the optimiser takes a function with the library's name and type for the library's.
+    if (LibFunc which{}; model == nullptr && library.getLibFunc(function, which)) continue;
     if (model == builtInModel(function.getName())) continue;
     function.addFnAttr(kModelAttribute, std::to_string(boundModels().size()));
     boundModels().push_back(model);

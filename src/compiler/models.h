@@ -1,6 +1,7 @@
 // The models of library functions: the built-in table, and the user's files.
 #pragma once
 
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
 
 #include "abi/model_notation.h"
@@ -39,7 +40,7 @@ constexpr bool canPlay(abi::Role role, bool isPointer, bool isInteger) {
 }
 
 /// Ties the module's functions to the models that the source gives them.
-void bindModels(llvm::Module& module, const SourceFacts& facts);
+void bindModels(llvm::Module& module, const SourceFacts& facts, const llvm::TargetLibraryInfo& library);
 
 /// A function that the source does not name, such as one that the optimiser has brought in, is the C library's.
 const abi::Model* modelOf(const llvm::Function& function);

@@ -7,7 +7,7 @@ target_link_options(belay_quick_start INTERFACE
 find_library(CLANG_DRIVER_ARCHIVE libclangDriver.a PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 find_library(CLANG_OPTIONS_ARCHIVE libclangOptions.a PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 
-add_library(belay_driver STATIC checks.cpp command.cpp invocation.cpp launch.cpp refusal.cpp)
+add_library(belay_driver STATIC checks.cpp command.cpp invocation.cpp launch.cpp old_objects.cpp refusal.cpp)
 target_link_libraries(belay_driver PUBLIC belay_abi belay_llvm_headers
   ${CLANG_DRIVER_ARCHIVE} ${CLANG_OPTIONS_ARCHIVE} LLVMOption LLVMTargetParser LLVMSupport)
 

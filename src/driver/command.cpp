@@ -1,4 +1,5 @@
 #include "driver/command.h"
+#include "abi/layout.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
@@ -36,7 +37,7 @@ class Installation {
   std::string missing_;
 };
 
-std::vector<std::string> linkerWords(Link link, Installation& installation) {
+std::vector<std::string> runtimeWords(Link link, Installation& installation) {
   switch (link) {
     case Link::None: break;
     case Link::Dynamic:
@@ -54,19 +55,32 @@ std::vector<std::string> linkerWords(Link link, Installation& installation) {
   return {};
 }
 
-std::vector<std::string> compilerFlags(const Checks& checks, Installation& installation) {
+std::vector<std::string> linkerWords(const Invocation& invocation, Installation& installation) {
+  std::vector<std::string> words = runtimeWords(invocation.link, installation);
+  if (words.empty()) return words;
+  if (invocation.isProbe) words.emplace_back("--defsym=" BELAY_PROBE_SYMBOL "=1");  // it may use a checked library
+  if (invocation.usesFuzzer) {
+    llvm::append_values(words, "--wrap=__sanitizer_set_death_callback",
+                        "--wrap=__sanitizer_install_malloc_and_free_hooks");
+  }
+  return words;
+}
+
+std::vector<std::string> compilerFlags(const Invocation& invocation, const Checks& checks, Installation& installation) {
   // -idirafter makes a system directory as -isystem does, but cannot shadow another when the prefix is /usr.
-  return {"--start-no-unused-arguments",
-          "-fplugin=" + installation.part("libbelay_plugin.so"),
-          "-fplugin-arg-belay-disabled=" + std::to_string(checks.disabled),
-          "-fplugin-arg-belay-level=" + std::to_string(static_cast<int>(checks.level)),
-          "-fno-omit-frame-pointer",
-          "-fno-delete-null-pointer-checks",
-          "-fno-discard-value-names",
-          "-D__BELAY__=1",
-          "-idirafter",
-          installation.includeDirectory(),
-          "--end-no-unused-arguments"};
+  std::vector<std::string> flags{"--start-no-unused-arguments", "-idirafter", installation.includeDirectory()};
+  if (!invocation.isProbe) {
+    llvm::append_values(flags, "-fplugin=" + installation.part("libbelay_plugin.so"),
+                        "-fplugin-arg-belay-disabled=" + std::to_string(checks.disabled),
+                        "-fplugin-arg-belay-level=" + std::to_string(static_cast<int>(checks.level)),
+                        "-fno-omit-frame-pointer", "-fno-delete-null-pointer-checks", "-fno-discard-value-names",
+                        "-D__BELAY__=1");
+    for (const std::string& file : checks.modelFiles) {
+      llvm::append_values(flags, "-fplugin-arg-belay-models=" + file, "-fdepfile-entry=" + file);
+    }
+  }
+  flags.emplace_back("--end-no-unused-arguments");
+  return flags;
 }
 
 }  // namespace
@@ -76,15 +90,12 @@ llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invoca
   std::vector<std::string> arguments;
   // The runtime comes first, so that its allocator wins the symbol search. The joined form of -Xlinker keeps
   // commas whole, and leaves a response file for the linker to expand.
-  for (const std::string& word : linkerWords(invocation.link, installation)) {
+  for (const std::string& word : linkerWords(invocation, installation)) {
     arguments.push_back("--for-linker=" + word);
   }
   llvm::append_range(arguments, invocation.arguments);
   // The compiler's flags come last, so that they override the user's.
-  if (invocation.builds) llvm::append_range(arguments, compilerFlags(checks, installation));
-  for (const std::string& file : invocation.builds ? checks.modelFiles : std::vector<std::string>()) {
-    llvm::append_values(arguments, "--start-no-unused-arguments", "-fplugin-arg-belay-models=" + file, "-fdepfile-entry=" + file, "--end-no-unused-arguments");
-  }
+  if (invocation.builds) llvm::append_range(arguments, compilerFlags(invocation, checks, installation));
   llvm::append_range(arguments, invocation.afterDashes);
   if (auto error = installation.check()) return error;
   return arguments;

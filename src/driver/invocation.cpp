@@ -8,6 +8,7 @@
 #include <llvm/Support/Path.h>
 
 #include "driver/checks.h"
+#include "driver/old_objects.h"
 #include "driver/refusal.h"
 
 namespace belay::driver {
@@ -21,6 +22,7 @@ using llvm::opt::ArgList;
 struct Inputs {
   bool any = false;
   bool linkable = false;  ///< Headers alone are precompiled, with no link.
+  std::vector<llvm::StringRef> paths;
 };
 
 // To Clang the runtime is one more input. It must not turn "no input files" or a precompilation into a link.
@@ -33,7 +35,7 @@ Inputs surveyInputs(const ArgList& args) {
     if (option.matches(options::OPT_x)) {
       language = types::lookupTypeForTypeSpecifier(arg->getValue());
     } else if (option.hasFlag(options::LinkerInput)) {
-      inputs = {.any = true, .linkable = true};
+      inputs.any = inputs.linkable = true;
     } else if (option.matches(options::OPT_INPUT) || option.matches(options::OPT__DASH_DASH)) {
       for (const llvm::StringRef path : arg->getValues()) {
         if (path != "-" && !elsewhere && !llvm::sys::fs::exists(path)) continue;
@@ -41,6 +43,7 @@ Inputs surveyInputs(const ArgList& args) {
                                    ? language
                                    : types::lookupTypeForExtension(llvm::sys::path::extension(path).substr(1));
         inputs.any = true;
+        inputs.paths.push_back(path);
         inputs.linkable |= type == types::TY_INVALID || !types::onlyPrecompileType(type);
       }
     }
@@ -62,6 +65,16 @@ Link linkOf(const ArgList& args) {
   if (stopsEarly || isPartialLink(args)) return Link::None;
   const bool isStatic = args.hasArg(options::OPT_static, options::OPT_static_pie) && !args.hasArg(options::OPT_shared);
   return isStatic ? Link::Static : Link::Dynamic;
+}
+
+/// By the names that Autoconf, CMake and Meson give to their test programs.
+bool isProbe(const ArgList& args, llvm::ArrayRef<llvm::StringRef> inputs) {
+  namespace path = llvm::sys::path;
+  const llvm::StringRef output = args.getLastArgValue(options::OPT_o);
+  const auto isAutoconfs = [](llvm::StringRef file) { return path::stem(file) == "conftest"; };
+  return isAutoconfs(output) || llvm::any_of(inputs, isAutoconfs) ||
+         std::any_of(path::begin(output), path::end(output),
+                     [](llvm::StringRef part) { return part.starts_with("cmTC_") || part == "meson-private"; });
 }
 
 // A word is ours only where Clang would take it for a flag: `-o --belay-demo` names an output.
@@ -101,7 +114,10 @@ llvm::Expected<Invocation> readInvocation(llvm::ArrayRef<const char*> commandLin
   invocation.builds = inputs.any && missingValues == 0 && !internalTool;
   if (invocation.builds) {
     invocation.link = inputs.linkable ? linkOf(args) : Link::None;
+    invocation.isProbe = isProbe(args, inputs.paths);
+    invocation.usesFuzzer = sanitizerIsOn(args, "fuzzer");
     invocation.refusal = findRefusal(args);
+    if (!invocation.refusal && invocation.link != Link::None) invocation.refusal = findOldObject(inputs.paths);
   }
   return invocation;
 }

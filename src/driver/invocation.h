@@ -21,6 +21,8 @@ struct Invocation {
   std::vector<llvm::StringRef> afterDashes;  ///< From `--` on, where every word is an input.
   bool builds = false;                       ///< False where Clang will only answer a query or refuse the line.
   Link link = Link::None;
+  bool isProbe = false;  ///< A build system is finding something out, and must get the answer of plain Clang.
+  bool usesFuzzer = false;
   std::optional<std::string> refusal;  ///< Why Belay cannot check this build.
 };
 

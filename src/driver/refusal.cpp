@@ -10,14 +10,6 @@ namespace options = clang::options;
 using llvm::opt::Arg;
 using llvm::opt::ArgList;
 
-bool sanitizerIsOn(const ArgList& args, llvm::StringRef name) {
-  for (const Arg* arg : args.filtered_reverse(options::OPT_fsanitize_EQ, options::OPT_fno_sanitize_EQ)) {
-    const bool turnsOn = arg->getOption().matches(options::OPT_fsanitize_EQ);
-    if (arg->containsValue(name) || (!turnsOn && arg->containsValue("all"))) return turnsOn;
-  }
-  return false;
-}
-
 const Arg* foreignTargetFlag(const ArgList& args) {
   const Arg* width = args.getLastArg(options::OPT_m16, options::OPT_m32, options::OPT_mx32, options::OPT_m64);
   if (width != nullptr && !width->getOption().matches(options::OPT_m64)) return width;
@@ -29,6 +21,14 @@ const Arg* foreignTargetFlag(const ArgList& args) {
 }
 
 }  // namespace
+
+bool sanitizerIsOn(const ArgList& args, llvm::StringRef name) {
+  for (const Arg* arg : args.filtered_reverse(options::OPT_fsanitize_EQ, options::OPT_fno_sanitize_EQ)) {
+    const bool turnsOn = arg->getOption().matches(options::OPT_fsanitize_EQ);
+    if (arg->containsValue(name) || (!turnsOn && arg->containsValue("all"))) return turnsOn;
+  }
+  return false;
+}
 
 std::optional<std::string> findRefusal(const ArgList& args) {
   for (const char* name : {"address", "memory", "thread", "hwaddress", "leak"}) {

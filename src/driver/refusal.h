@@ -11,4 +11,6 @@ namespace belay::driver {
 /// A message that names the flag at fault, if there is one.
 std::optional<std::string> findRefusal(const llvm::opt::ArgList& args);
 
+bool sanitizerIsOn(const llvm::opt::ArgList& args, llvm::StringRef name);
+
 }  // namespace belay::driver

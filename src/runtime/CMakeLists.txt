@@ -29,3 +29,4 @@ target_compile_definitions(belay_rt_static PRIVATE BELAY_STATIC BELAY_BIN_DIR="$
 set_target_properties(belay_rt_static PROPERTIES OUTPUT_NAME belay_rt ARCHIVE_OUTPUT_DIRECTORY ${BELAY_LIB_DIR})
 
 configure_file(static.flags ${BELAY_LIB_DIR}/static.flags COPYONLY)
+configure_file(belay.gdb ${BELAY_LIB_DIR}/belay.gdb COPYONLY)

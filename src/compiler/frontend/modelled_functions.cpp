@@ -13,21 +13,29 @@ using namespace clang;
 std::string misfit(const abi::Model& model, const FunctionDecl& function) {
   if (!function.getType()->isFunctionProtoType()) return {};
   const unsigned count = function.getNumParams();
-  if (count < model.parameters.count && !function.isVariadic()) return llvm::formatv("it has only {0} of the parameters", count);
+  if (count < model.parameters.count && !function.isVariadic())
+    return llvm::formatv("it has only {0} of the parameters", count);
   if (model.isVariadic && (!function.isVariadic() || count != model.parameters.count)) {
     return llvm::formatv("it has no '...' after {0} parameters", model.parameters.count);
   }
   for (const auto [parameter, role] : llvm::zip(function.parameters(), model.parameters)) {
-    const QualType type = parameter->getType();
+    QualType type = parameter->getType();
+    // glibc passes socket addresses in these.
+    if (const RecordDecl* record = type->getAsRecordDecl();
+        record != nullptr && record->hasAttr<TransparentUnionAttr>()) {
+      type = record->field_begin()->getType();
+    }
     const unsigned number = parameter->getFunctionScopeIndex() + 1;
-    if (!type->isScalarType() && !type->isReferenceType()) return llvm::formatv("parameter {0} is not a scalar", number);
+    if (!type->isScalarType() && !type->isReferenceType())
+      return llvm::formatv("parameter {0} is not a scalar", number);
     if (!canPlay(role, type->hasPointerRepresentation(), type->isIntegralOrEnumerationType())) {
       return llvm::formatv("parameter {0} is not {1}", number, role == abi::Role::Integer ? "an integer" : "a pointer");
     }
   }
   const QualType result = function.getReturnType();
   if (result->isRecordType()) return "it returns a struct";
-  if ((model.failure == abi::Failure::Null || model.find(abi::Action::Allocate) != nullptr) && !result->isPointerType()) {
+  if ((model.failure == abi::Failure::Null || model.find(abi::Action::Allocate) != nullptr) &&
+      !result->isPointerType()) {
     return "it returns no pointer";
   }
   if (model.find(abi::Action::Receive) != nullptr && !result->isIntegerType()) return "it returns no integer";
@@ -62,7 +70,8 @@ ModelledFunctions::ModelledFunctions(ASTContext& context, SourceFacts& facts, Ar
     files_.push_back(sources.createFileID(*file, {}, SrcMgr::C_User));
     const std::optional<StringRef> text = sources.getBufferDataOrNone(files_.back());  // it reports its own failure
     if (const std::optional<abi::NotationError> error = users_.add(text.value_or(""), false)) {
-      complain(error->place, Twine(error->message) + (error->place.empty() ? "" : " '" + std::string(error->place) + "'"));
+      complain(error->place,
+               Twine(error->message) + (error->place.empty() ? "" : " '" + std::string(error->place) + "'"));
     }
   }
 }
@@ -78,7 +87,8 @@ void ModelledFunctions::complain(StringRef place, const Twine& message, const Fu
   DiagnosticsEngine& diagnostics = context_.getDiagnostics();
   diagnostics.Report(location, diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << message.str();
   if (function == nullptr) return;
-  diagnostics.Report(function->getLocation(), diagnostics.getCustomDiagID(DiagnosticsEngine::Note, "it is declared here"));
+  diagnostics.Report(function->getLocation(),
+                     diagnostics.getCustomDiagID(DiagnosticsEngine::Note, "it is declared here"));
 }
 
 const abi::Model* ModelledFunctions::choose(const FunctionDecl& function, StringRef symbol) {
@@ -90,7 +100,8 @@ const abi::Model* ModelledFunctions::choose(const FunctionDecl& function, String
   }
   const std::string reason = misfit(*entry->model, function);
   if (reason.empty()) return entry->model.get();
-  if (!isOverloaded(function)) complain(entry->name, "the model does not fit '" + entry->name + "': " + reason, &function);
+  if (!isOverloaded(function))
+    complain(entry->name, "the model does not fit '" + entry->name + "': " + reason, &function);
   return nullptr;
 }
 
@@ -102,7 +113,8 @@ const abi::Model* ModelledFunctions::of(const FunctionDecl& function) {
   const auto* label = latest.getAttr<AsmLabelAttr>();
   StringRef name = label != nullptr ? label->getLabel() : function.getName();
   name.consume_front("__builtin_");
-  const bool isMangled = context_.getLangOpts().CPlusPlus && label == nullptr && !function.isExternC() && function.getBuiltinID() == 0;
+  const bool isMangled =
+      context_.getLangOpts().CPlusPlus && label == nullptr && !function.isExternC() && function.getBuiltinID() == 0;
   if (isMangled && files_.empty()) return nullptr;
   if (isMangled && !symbols_) symbols_.emplace(context_);
   const std::string symbol = isMangled ? symbols_->getName(&latest) : name.str();

@@ -99,7 +99,7 @@ bool isUntouchable(const Function& function) {
 PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyses*/) {
   const TargetLibraryInfoImpl known(module.getTargetTriple());
   const TargetLibraryInfo library(known);
-  bindModels(module, compilation_.facts);
+  bindModels(module, compilation_.facts, library);
   markStrict(module, compilation_);
   markSignatures(module, compilation_);
   markPools(module, compilation_);
@@ -108,6 +108,7 @@ PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyse
   }
   for (Function& function : module) {
     if (isUntouchable(function)) continue;
+    if (compilation_.tracksUnset()) foldLimiters(function);
     markVariables(function, compilation_);
     restrainOptimiser(function, library);
     if (function.hasFnAttribute(Attribute::AlwaysInline)) {

@@ -31,6 +31,7 @@ void markCharacterTables(llvm::Function& function, Compilation& compilation);
 void markVariables(llvm::Function& function, Compilation& compilation);
 
 void markLosses(llvm::Module& module, Compilation& compilation);
+void foldLimiters(llvm::Function& function);
 void markUnsetLocals(llvm::Function& function, Compilation& compilation);
 void markUses(llvm::Function& function, Compilation& compilation);
 

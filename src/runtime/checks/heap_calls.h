@@ -4,6 +4,7 @@
 #include <cerrno>
 
 #include "runtime/findings/finding.h"
+#include "runtime/findings/fuzzing.h"
 #include "runtime/leaks/stamps.h"
 #include "runtime/leaks/watcher.h"
 #include "runtime/scan/scan.h"
@@ -39,6 +40,8 @@ struct Request {
       allocate(thread.heap, request.size, std::max<std::uint64_t>(request.alignment, kHeapAlignment), origin, contents);
   if (start == 0) [[unlikely]] {
     errno = ENOMEM;
+  } else if (fuzzer.allocated != nullptr) [[unlikely]] {
+    fuzzer.allocated(at<void>(start), request.size);
   }
   return at<void>(start);
 }
@@ -89,6 +92,9 @@ struct Release {
     const Range block{record->start(), record->end()};
     stampContents(block, trace);
     release(thread.heap, *record, block, trace);
+    if (fuzzer.freed != nullptr) [[unlikely]] {
+      fuzzer.freed(pointer);
+    }
   }
 }
 

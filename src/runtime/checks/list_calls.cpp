@@ -44,6 +44,7 @@ class ListChecker {
     Operand list = deed_.buffer;
     const std::uint64_t count = deed_.count <= IOV_MAX ? deed_.count : 0;
     if (!fits(list, takesMessage(deed_.action) ? sizeof(msghdr) : count * sizeof(iovec), false)) return;
+    if (!takesMessage(deed_.action)) checkSet(list, count * sizeof(iovec), abi::UseKind::Output);
     for (const msghdr& message : readable<msghdr>(list.value, takesMessage(deed_.action) ? 1 : 0)) {
       if (message.msg_name != nullptr) fits(elementAt(&message.msg_name), message.msg_namelen, write);
       if (message.msg_control != nullptr) fits(elementAt(&message.msg_control), message.msg_controllen, write);
@@ -66,7 +67,8 @@ class ListChecker {
       const Address value = *at<const Address>(list.value + offset);
       if (value > abi::kAddressMask) checkSet(list, offset + sizeof(Address), abi::UseKind::String);
       if (value == 0 || value > abi::kAddressMask) return;
-      Deed string{deed_.site, Action::ReadString, deed_.unit, elementAt(at<void>(list.value + offset)), {}, kUnlimited, 0, deed_.frame};
+      Deed string{deed_.site, Action::ReadString, deed_.unit, elementAt(at<void>(list.value + offset)),
+                  {},         kUnlimited,         0,          deed_.frame};
       checkStringCall(string);
     }
   }

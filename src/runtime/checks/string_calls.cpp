@@ -253,11 +253,15 @@ class CallChecker {
     if (length) {
       const std::uint64_t written = deed_.action == Action::CopyPadded ? limit_ : *kept + *length + 1;
       noteWritten(to, written);
-      if (fits(to, written, true) && areApart(to, written, from, std::min(*length + 1, limit_))) return true;
+      if (fits(to, written, true)) {
+        if (areApart(to, written, from, std::min(*length + 1, limit_))) return true;
+        std::memmove(to.units + *kept, from.units, *length * sizeof(Unit));
+        std::fill(to.units + *kept + *length, to.units + written, 0);
+        return false;
+      }
     }
     if (to.room == 0) return false;
-    const std::uint64_t space =
-        std::min(to.room - *kept - 1, deed_.action == Action::CopyPadded ? limit_ - 1 : limit_);
+    const std::uint64_t space = std::min(to.room - *kept - 1, deed_.action == Action::CopyPadded ? limit_ - 1 : limit_);
     const std::uint64_t count = std::min(length.value_or(from.room), space);
     std::memmove(to.units + *kept, from.units, count * sizeof(Unit));
     to.units[*kept + count] = 0;
@@ -294,7 +298,8 @@ class CallChecker {
 }
 
 void checkSourcesSet(const Deed& copy) {
-  Deed read{.site = copy.site, .action = Action::ReadString, .unit = copy.unit, .buffer = copy.buffer, .frame = copy.frame};
+  Deed read{
+      .site = copy.site, .action = Action::ReadString, .unit = copy.unit, .buffer = copy.buffer, .frame = copy.frame};
   if (copy.action == Action::Append) checkStringsSet(read);
   if (copy.action == Action::CopyUntil) read.action = Action::Find;
   read.buffer = copy.other;
@@ -311,7 +316,8 @@ bool checkStringCall(Deed& deed) {
     copiesString(deed.action) ? checkSourcesSet(deed) : checkStringsSet(deed);
   }
   if (deed.unit != 1) return CallChecker<wchar_t>(deed).check();
-  return (endsAtTerminators(deed.action) && isPlainlySafe(deed.buffer, deed.count) && isPlainlySafe(deed.other, deed.count)) ||
+  return (endsAtTerminators(deed.action) && isPlainlySafe(deed.buffer, deed.count) &&
+          isPlainlySafe(deed.other, deed.count)) ||
          CallChecker<char>(deed).check();
 }
 

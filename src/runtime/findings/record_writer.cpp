@@ -5,6 +5,7 @@
 
 #include "runtime/findings/json_writer.h"
 #include "runtime/platform/modules.h"
+#include "runtime/threads/departed.h"
 #include "runtime/threads/traces.h"
 
 namespace belay::runtime {
@@ -20,8 +21,8 @@ struct Frame {
   Address offset;
 };
 
-Frame frameAt(Address pc) {
-  const std::optional<Module> module = moduleAt(pc);
+Frame frameAt(Address pc, std::optional<TraceId> when) {
+  const std::optional<Module> module = when ? moduleAt(pc, *when) : moduleAt(pc);
   if (!module) return {"<unknown>", pc};
   if (*module->path != 0) return {module->path, pc - module->bias};
   static char program[PATH_MAX];
@@ -34,10 +35,11 @@ Address instructionOf(std::span<const Address> stack, std::size_t index, bool fi
   return stack[index] - (index == 0 && firstIsExact ? 0 : 1);
 }
 
-void writeStack(JsonWriter& json, std::span<const Address> stack, bool firstIsExact = false) {
+void writeStack(JsonWriter& json, std::span<const Address> stack, std::optional<TraceId> when,
+                bool firstIsExact = false) {
   json.list("stack", [&] {
     for (std::size_t index = 0; index < stack.size(); ++index) {
-      const Frame frame = frameAt(instructionOf(stack, index, firstIsExact));
+      const Frame frame = frameAt(instructionOf(stack, index, firstIsExact), when);
       json.object("", [&] {
         json.string("module", frame.module);
         json.number("offset", frame.offset);
@@ -64,7 +66,7 @@ void writeEvent(JsonWriter& json, std::string_view name, TraceId id) {
   if (trace.pcs.empty()) return;
   json.object(name, [&] {
     json.number("thread", trace.thread);
-    writeStack(json, trace.pcs);
+    writeStack(json, trace.pcs, id);
   });
 }
 
@@ -152,7 +154,7 @@ void writeRecord(Text& out, const Finding& finding, std::span<const Address> sta
         }
       });
     }
-    writeStack(json, stack, finding.atInstruction);
+    writeStack(json, stack, finding.trace, finding.atInstruction);
     if (finding.block.exists()) json.object("block", [&] { writeBlock(json, finding.block); });
     if (finding.otherBlock.exists()) json.object("other_block", [&] { writeBlock(json, finding.otherBlock); });
     json.string("message", finding.message);
@@ -170,7 +172,8 @@ void writePlainReport(Text& out, const Finding& finding, std::span<const Address
     out << site->scope.get()->file.get() << ':' << site->line << ':' << site->column << severity;
     if (const char* text = site->text.get()) out << '`' << text << "`: ";
   } else {
-    out << (stack.empty() ? Frame{"<unknown>", 0} : frameAt(instructionOf(stack, 0, finding.atInstruction)))
+    out << (stack.empty() ? Frame{"<unknown>", 0}
+                          : frameAt(instructionOf(stack, 0, finding.atInstruction), finding.trace))
         << severity;
   }
   if (finding.isNote) {
@@ -184,7 +187,7 @@ void writePlainReport(Text& out, const Finding& finding, std::span<const Address
     out << "  the block has " << finding.block.range.size() << " bytes at " << Hex{finding.block.range.start} << '\n';
   }
   for (std::size_t index = 0; index < stack.size(); ++index) {
-    out << "    at " << frameAt(instructionOf(stack, index, finding.atInstruction)) << '\n';
+    out << "    at " << frameAt(instructionOf(stack, index, finding.atInstruction), finding.trace) << '\n';
   }
   out << "  note: the full report needs the belay command, which could not be run\n\n";
 }

@@ -6,10 +6,15 @@
 #include <cstdlib>
 #include <utility>
 
+#include "runtime/findings/fuzzing.h"
 #include "runtime/findings/record_writer.h"
 #include "runtime/findings/settings.h"
+#include "runtime/platform/linkage.h"
 #include "runtime/platform/tool.h"
 #include "runtime/threads/traces.h"
+
+/// A place for a debugger to stop, with no lock held.
+extern "C" BELAY_EXPORT [[gnu::noinline]] void belay_on_finding() { __asm__ volatile(""); }
 
 namespace belay::runtime {
 namespace {
@@ -92,10 +97,10 @@ std::uint64_t keyOf(const Finding& finding) {
     }
     return hashFinish(hash);
   }
-  if (usersSite(finding.site) != nullptr) return hashFinish(hashStep(hashStep(kind, addressOf(finding.site)), addressOf(finding.related)));
- if (finding.trace) {
-    return hashFinish(
-        hashStep(hashStep(kind, addressOf(finding.site)), static_cast<std::uint32_t>(*finding.trace)));
+  if (usersSite(finding.site) != nullptr)
+    return hashFinish(hashStep(hashStep(kind, addressOf(finding.site)), addressOf(finding.related)));
+  if (finding.trace) {
+    return hashFinish(hashStep(hashStep(kind, addressOf(finding.site)), static_cast<std::uint32_t>(*finding.trace)));
   }
   return hashStack(self(), finding.caller, finding.atInstruction ? 1 : kKeyDepth, kind);
 }
@@ -152,7 +157,8 @@ void printSummary(Tally& state) {
   printError((summary << '\n').view());
 }
 
-void reportNew(const Finding& finding, std::uint64_t key) {
+/// Returns whether it has printed a fault.
+bool reportNew(const Finding& finding, std::uint64_t key) {
   if (tally.load() == nullptr) {
     tally = allocateInternal<Tally>();
     tally.load()->process = systemCall(SYS_getpid);
@@ -160,22 +166,36 @@ void reportNew(const Finding& finding, std::uint64_t key) {
   Tally& state = *tally.load();
   if (finding.isNote) {
     printError(render(state, finding).second);
-    return;
+    return false;
   }
   if (finding.loss != nullptr) state.repeats += finding.loss->repeats;
   const auto [fingerprint, text] =
       state.keys.add(key) ? render(state, finding) : std::pair<std::uint64_t, std::string_view>{};
   if (text.empty() || !state.fingerprints.add(fingerprint)) {
     ++state.repeats;
-    return;
+    return false;
   }
   printError(text);
   ++state.printed[static_cast<unsigned>(finding.kind)];
   ++state.total;
-  if (options.halt != 0) {
-    printSummary(state);
-    exitNow(static_cast<int>(options.exitCode));
-  }
+  return true;
+}
+
+bool reportInTurn(const Finding& finding, std::uint64_t key) {
+  const SignalsBlocked blocked;
+  const Locked locked(reportLock);
+  reportingThread = &self();
+  const bool isNew = reportNew(finding, key);
+  reportingThread = nullptr;
+  return isNew;
+}
+
+[[noreturn]] void halt() {
+  const SignalsBlocked blocked;
+  reportLock.lock();
+  printSummary(*tally.load());
+  if (fuzzer.saveInput != nullptr) fuzzer.saveInput();
+  exitNow(static_cast<int>(options.exitCode));
 }
 
 }  // namespace
@@ -190,12 +210,11 @@ void report(const Finding& finding) {
     ++state->repeats;
     return;
   }
-  const SignalsBlocked blocked;
-  const Locked locked(reportLock);
   const int savedErrno = errno;
-  reportingThread = &self();
-  reportNew(finding, key);
-  reportingThread = nullptr;
+  if (reportInTurn(finding, key)) {
+    belay_on_finding();
+    if (options.halt != 0) halt();
+  }
   errno = savedErrno;
 }
 

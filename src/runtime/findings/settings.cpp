@@ -8,6 +8,8 @@
 #include "runtime/platform/text.h"
 #include "runtime/platform/tool.h"
 
+extern "C" [[gnu::weak, gnu::visibility("default")]] const char kProbeMark __asm__(BELAY_PROBE_SYMBOL);
+
 namespace belay::runtime {
 namespace {
 
@@ -41,6 +43,10 @@ void applySettingsFile() {
 constinit abi::Options options;
 
 void loadOptions() {
+  if (&kProbeMark != nullptr) {
+    options.disabled = abi::kindsAt(abi::Level::Strict);
+    return;
+  }
   if (getauxval(AT_SECURE) != 0) return;  // a set-uid program takes no orders from whoever started it
   if (systemCall(SYS_access, kSettingsFile, F_OK) == 0) applySettingsFile();
   if (const char* settings = secure_getenv("BELAY_OPTIONS")) apply(settings, "BELAY_OPTIONS");

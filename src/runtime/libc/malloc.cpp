@@ -6,6 +6,7 @@
 
 #include "abi/entry_points.h"
 #include "runtime/checks/heap_calls.h"
+#include "runtime/libc/ownership.h"
 #include "runtime/platform/linkage.h"
 
 using namespace belay::runtime;
@@ -21,6 +22,9 @@ std::uint64_t product(std::size_t count, std::size_t size) {
 
 /// The block always moves, so that a pointer kept across the call is found out.
 [[gnu::always_inline]] inline void* reallocate(void* pointer, std::uint64_t size, CallPoint caller) {
+  if (earlierHeap.realloc != nullptr) [[unlikely]] {
+    return earlierHeap.realloc(pointer, size);
+  }
   Thread& thread = self();
   const TraceId trace = captureTrace(thread, caller);
   const std::optional<Record> record =
@@ -43,6 +47,7 @@ std::uint64_t product(std::size_t count, std::size_t size) {
   }
   if (size < old.size()) stampContents({old.start + size, old.end}, trace);
   release(thread.heap, *record, old, trace);
+  if (fuzzer.freed != nullptr) fuzzer.freed(pointer);
   return fresh;
 }
 
@@ -51,6 +56,7 @@ void* allocateAligned(std::size_t alignment, std::size_t size, CallPoint caller)
     errno = EINVAL;
     return nullptr;
   }
+  if (earlierHeap.memalign != nullptr) return earlierHeap.memalign(alignment, size);
   return allocateBlock({size, std::bit_ceil(alignment)}, caller);
 }
 
@@ -59,13 +65,18 @@ void* allocateAligned(std::size_t alignment, std::size_t size, CallPoint caller)
 // Weak, so that a static program may bring its own.
 #define BELAY_ALLOCATOR extern "C" BELAY_EXPORT [[gnu::weak]]
 
-BELAY_ALLOCATOR void* malloc(std::size_t size) noexcept { return allocateBlock({size}, BELAY_CALLER()); }
+BELAY_ALLOCATOR void* malloc(std::size_t size) noexcept {
+  return earlierHeap.malloc != nullptr ? earlierHeap.malloc(size) : allocateBlock({size}, BELAY_CALLER());
+}
 
 BELAY_ALLOCATOR void* calloc(std::size_t count, std::size_t size) noexcept {
+  if (earlierHeap.calloc != nullptr) return earlierHeap.calloc(count, size);
   return allocateBlock({.size = product(count, size), .zeroed = true}, BELAY_CALLER());
 }
 
-BELAY_ALLOCATOR void free(void* pointer) noexcept { releaseBlock(pointer, {"free"}, BELAY_CALLER()); }
+BELAY_ALLOCATOR void free(void* pointer) noexcept {
+  earlierHeap.free != nullptr ? earlierHeap.free(pointer) : releaseBlock(pointer, {"free"}, BELAY_CALLER());
+}
 
 BELAY_ALLOCATOR void* realloc(void* pointer, std::size_t size) noexcept {
   return reallocate(pointer, size, BELAY_CALLER());
@@ -96,6 +107,7 @@ BELAY_ALLOCATOR void* pvalloc(std::size_t size) noexcept {
 }
 
 BELAY_ALLOCATOR std::size_t malloc_usable_size(void* pointer) noexcept {
+  if (earlierHeap.usableSize != nullptr) return earlierHeap.usableSize(pointer);
   if (!kHeapSpace.contains(addressOf(pointer))) return 0;
   const Record record = heapRecordAt(addressOf(pointer));
   return record.start() == addressOf(pointer) && isLive(record) ? record.end() - record.start() : 0;

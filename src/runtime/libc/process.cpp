@@ -1,26 +1,32 @@
 // The process's start, forks and end, and the modules that it loads.
 #include <pthread.h>
 
+#include <dlfcn.h>
 #include <cstdlib>
 #include <utility>
 
 #include "abi/entry_points.h"
 #include "runtime/blocks/globals.h"
+#include "runtime/checks/resources.h"
 #include "runtime/findings/fatal_signals.h"
 #include "runtime/findings/report.h"
 #include "runtime/findings/settings.h"
 #include "runtime/leaks/places.h"
 #include "runtime/leaks/search.h"
 #include "runtime/leaks/watcher.h"
+#include "runtime/libc/ownership.h"
 #include "runtime/libc/threads.h"
 #include "runtime/platform/linkage.h"
 #include "runtime/platform/modules.h"
 #include "runtime/platform/tool.h"
 #include "runtime/threads/callers.h"
+#include "runtime/threads/departed.h"
 #include "runtime/threads/traces.h"
-#include "runtime/checks/resources.h"
 
 BELAY_DECLARE_REAL(quick_exit);
+#ifndef BELAY_STATIC
+BELAY_DECLARE_REAL(dlclose);
+#endif
 
 namespace belay::runtime {
 namespace {
@@ -57,9 +63,9 @@ void afterForkInChild() {
 int finish(int status, OwnRoots own) {
   // A child that did not come by `fork` has its parent's state.
   if (ownProcess == systemCall(SYS_getpid)) {
-searchForLeaks(Occasion::Ending, own);
-reportOpenResources();
-}
+    searchForLeaks(Occasion::Ending, own);
+    reportOpenResources();
+  }
   return conclude(status);
 }
 
@@ -76,6 +82,8 @@ void atExit(int status, void* /*unused*/) {
 [[gnu::constructor(101)]] void start() {
   static bool started;
   if (std::exchange(started, true)) return;
+  noteErrorStream();
+  findEarlierHeap();
   addSignalStack(self());
   ownProcess = systemCall(SYS_getpid);
   watchThreadEnds();
@@ -98,6 +106,11 @@ void exitAtOnceToo(int status) { exitNow(finish(status, BELAY_OWN_ROOTS())); }
 BELAY_EXPORT void exitQuickly(int status) BELAY_WRAPPER(quick_exit);
 void exitQuickly(int status) { BELAY_REAL(quick_exit)(finish(status, BELAY_OWN_ROOTS())); }
 
+#ifndef BELAY_STATIC
+BELAY_EXPORT int unload(void* handle) BELAY_WRAPPER(dlclose);
+int unload(void* handle) { return noteDepartures(BELAY_REAL(dlclose), handle); }
+#endif
+
 // Some namespaces cannot be entered by a process with two threads.
 BELAY_EXPORT int leaveNamespaces(int flags) BELAY_WRAPPER(unshare);
 int leaveNamespaces(int flags) {
@@ -119,6 +132,7 @@ using namespace runtime;
 
 void belay_addModule(const Global* begin, const Global* end, Address sitesBegin, Address sitesEnd) {
   start();
+  mentionEarlierHeap();
   // The program's own code is walked without the table of rules.
   const std::optional<Module> module = moduleAt(addressOf(__builtin_return_address(0)));
   if (module && *module->path == 0) checkedCode = module->segment;

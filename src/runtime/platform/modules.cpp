@@ -2,6 +2,7 @@
 
 #include <link.h>
 
+#include <sys/mman.h>
 #include <span>
 
 namespace belay::runtime {
@@ -22,12 +23,27 @@ void forEachSegment(Visit visit) {
       &visit);
 }
 
+Module describe(const dl_phdr_info& module, const Elf64_Phdr& header, Range segment) {
+  const auto has = [&header](std::uint32_t flag, int protection) {
+    return (header.p_flags & flag) != 0 ? protection : 0;
+  };
+  return {module.dlpi_name, module.dlpi_addr, segment,
+          has(PF_R, PROT_READ) | has(PF_W, PROT_WRITE) | has(PF_X, PROT_EXEC)};
+}
+
 }  // namespace
+
+void forEachCodeSegment(void (*visit)(const Module&, void*), void* context) {
+  forEachSegment([=](const dl_phdr_info& module, const Elf64_Phdr& header, Range segment) {
+    if ((header.p_flags & PF_X) != 0) visit(describe(module, header, segment), context);
+    return false;
+  });
+}
 
 std::optional<Module> moduleAt(Address address) {
   std::optional<Module> found;
-  forEachSegment([&](const dl_phdr_info& module, const Elf64_Phdr&, Range segment) {
-    if (segment.contains(address)) found = Module{module.dlpi_name, module.dlpi_addr, segment};
+  forEachSegment([&](const dl_phdr_info& module, const Elf64_Phdr& header, Range segment) {
+    if (segment.contains(address)) found = describe(module, header, segment);
     return found.has_value();
   });
   return found;

@@ -11,9 +11,12 @@ struct Module {
   const char* path = "";  ///< Empty for the program itself.
   Address bias = 0;       ///< What was added to the addresses in its file.
   Range segment;          ///< The one that was asked about.
+  int protection = 0;     ///< Of that.
 };
 
 std::optional<Module> moduleAt(Address address);
+
+void forEachCodeSegment(void (*visit)(const Module& module, void* context), void* context);
 
 /// Calls `visit` with each writable segment of each module.
 void forEachDataSegment(void (*visit)(Range));

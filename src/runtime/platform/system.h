@@ -93,7 +93,12 @@ inline int withErrno(long result) {
 
 /// Writes to standard error, giving up quietly if it is closed or full.
 void printError(std::string_view text);
-void writeAll(long descriptor, std::string_view text);
+
+/// Returns whether it has succeeded. The program gets no signal if not.
+bool writeAll(long descriptor, std::string_view text);
+
+/// At start-up. If standard error is closed, whatever later has its number is a file of the program's.
+void noteErrorStream();
 
 /// Takes the place of standard error for a thread that has no descriptors in common with the program.
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local void (*errorRoute)(std::string_view);

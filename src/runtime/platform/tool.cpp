@@ -53,7 +53,7 @@ int goBetween(void* context) {
   for (int descriptor = 0; descriptor <= 2; ++descriptor) {
     if (systemCall(SYS_memfd_create, "belay", 0) != descriptor) return kCannotRun;
   }
-  systemCall(SYS_pwrite64, 0, job.input.data(), job.input.size(), 0);
+  if (!writeAll(0, job.input) || systemCall(SYS_lseek, 0, 0, SEEK_SET) != 0) return kCannotRun;
   const int status = runChild(becomeTool, job, job.stacks + kStackSize);
   const long length = systemCall(SYS_pread64, 1, job.output.data(), job.output.size(), 0);
   if (WIFEXITED(status) && WEXITSTATUS(status) != kCannotRun && length >= 0) {

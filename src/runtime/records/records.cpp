@@ -24,9 +24,7 @@ void disownChunkTable() {
   abi::Chunk page[kPageSize / sizeof(abi::Chunk)];
   std::ranges::fill(page, abi::Chunk{.firstRecord = kUnallocatedRecord.number()});
   std::uint64_t written = 0;
-  while (written < kPatternSize && std::cmp_equal(systemCall(SYS_write, file, page, kPageSize), kPageSize)) {
-    written += kPageSize;
-  }
+  while (written < kPatternSize && writeAll(file, {at<char>(addressOf(page)), kPageSize})) written += kPageSize;
   const Address first = roundUp(addressOf(&chunkOf(abi::kChunkTable)), kPageSize);
   const Address last = addressOf(&chunkOf(abi::kChunkTable + abi::kChunkCount * sizeof(abi::Chunk)));
   for (Address entries = first; entries < last && written == kPatternSize; entries += kPatternSize) {

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <sys/uio.h>
 
 #include "../Inputs/twin.h"
 
@@ -28,6 +29,9 @@ int main(void) {
   if (!FAULT) path[1] = 0;
   use(access(path, F_OK));  // expect: uninitialized
   REQUIRE(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
+  struct iovec part;
+  if (!FAULT) part = (struct iovec){path, 1};
+  use(writev(-1, &part, 1));  // expect: uninitialized
   if (!FAULT) length = sizeof peer;
   getsockname(ends[0], (struct sockaddr*)&peer, &length);  // expect: uninitialized
 }
