@@ -5,6 +5,16 @@
 
 namespace belay::tool {
 
+inline constexpr int kUsageError = 2;
+
+int listKinds();
+
+/// Takes the name as a finding has it too: `[belay:KIND]`, with or without the brackets.
+int explainKind(const std::string& name);
+
+/// Prints docs/kinds.md.
+int printKindsPage();
+
 /// Answers the record on standard input with its fingerprint and report.
 int renderRecord(bool color);
 

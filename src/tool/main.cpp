@@ -9,11 +9,16 @@
 
 namespace {
 
-constexpr int kUsageError = 2;
+using belay::tool::kUsageError;
 
 int run(int argc, char** argv) {
   CLI::App app("Belay finds memory errors in C and C++ programs as they run.", "belay");
   app.set_version_flag("--version", "belay " BELAY_VERSION);
+
+  std::string kind;
+  CLI::App* explain = app.add_subcommand("explain", "Describe a kind of finding, with an example and its fix");
+  const CLI::Option* kindOption = explain->add_option("KIND", kind, "Without one, list the kinds");
+  const CLI::App* kindsPage = app.add_subcommand("internal-kinds-page")->group("");
 
   // The runtime runs these two. An empty group keeps them out of the help.
   bool color = false;
@@ -29,9 +34,11 @@ int run(int argc, char** argv) {
   } catch (const CLI::Success& answered) {
     return app.exit(answered);
   } catch (const CLI::ParseError& error) {
-    std::cerr << "belay: error: " << error.what() << "; belay takes --help or --version\n";
+    std::cerr << "belay: error: " << error.what() << "; belay takes explain, --help or --version\n";
     return kUsageError;
   }
+  if (explain->parsed()) return kindOption->empty() ? belay::tool::listKinds() : belay::tool::explainKind(kind);
+  if (kindsPage->parsed()) return belay::tool::printKindsPage();
   if (render->parsed()) return belay::tool::renderRecord(color);
   if (options->parsed()) return belay::tool::printOptionsFile(optionsFile);
   std::cerr << app.help();

@@ -1,0 +1,1 @@
+long timeout = 30;
