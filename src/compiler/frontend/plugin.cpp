@@ -8,6 +8,7 @@
 #include <llvm/Support/CommandLine.h>
 
 #include "compiler/frontend/collect_facts.h"
+#include "compiler/frontend/strict_options.h"
 #include "compiler/pipeline.h"
 #include "compiler/pools/pools.h"
 #include "compiler/signatures/signatures.h"
@@ -82,7 +83,7 @@ class Action : public PluginASTAction {
     keepColdPathsOutOfLoops();
     options.PassBuilderCallbacks.emplace_back(
         [compilation = compilation_](llvm::PassBuilder& builder) { addPasses(builder, *compilation); });
-    return std::make_unique<FactConsumer>(compilation_);
+    return prepareStrict(compiler, *compilation_, std::make_unique<FactConsumer>(compilation_));
   }
 
  private:
