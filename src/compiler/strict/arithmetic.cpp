@@ -32,7 +32,11 @@ void emitArithmetic(const Emission& emission, Provenances& /*provenances*/, cons
   });
 }
 
-bool cannotFail(const Marker& marker) { return PatternMatch::match(marker.operand(0), PatternMatch::m_Zero()); }
+/// An operand is undefined only after another fault.
+bool cannotFail(const Marker& marker) {
+  return PatternMatch::match(marker.operand(0), PatternMatch::m_Zero()) ||
+         any_of(marker.call().args(), IsaPred<UndefValue>);
+}
 
 constexpr CustomCheck kArithmetic{emitArithmetic, cannotFail};
 

@@ -34,21 +34,19 @@ std::optional<Anchored> operandOfDowncast(Value* result, const DILocation* locat
 }
 
 /// The object's pointer to its virtual table; zero for null, and for such markers as -1.
-Value* loadTable(IRBuilder<>& builder, Value* object) {
-  Module& module = *builder.GetInsertBlock()->getModule();
+Value* loadTable(Value* object, Instruction& point) {
+  IRBuilder<> builder(&point);
+  Module& module = *point.getModule();
   Type* word = builder.getInt64Ty();
   constexpr StringRef kName = "belay.no_table";
   GlobalVariable* none = module.getNamedGlobal(kName);
   if (none == nullptr) {
     none = new GlobalVariable(module, word, true, GlobalValue::PrivateLinkage, builder.getInt64(0), kName);
   }
-  const auto pointer = [&](std::uint64_t number) {
-    return builder.CreateIntToPtr(builder.getInt64(number), builder.getPtrTy());
-  };
-  Value* isObject = builder.CreateICmpSGE(object, pointer(abi::kChunkSize));
-  LoadInst* table = builder.CreateAlignedLoad(word, builder.CreateSelect(isObject, object, none), Align(1));
-  table->setNoSanitizeMetadata();
-  return table;
+  builder.SetNoSanitizeMetadata();
+  Value* lowest = builder.CreateIntToPtr(builder.getInt64(abi::kChunkSize), builder.getPtrTy());
+  return builder.CreateAlignedLoad(word, builder.CreateSelect(builder.CreateICmpSGE(object, lowest), object, none),
+                                   Align(1));
 }
 
 }  // namespace
@@ -74,7 +72,7 @@ void markClassCheck(const HandlerCall& handler, Compilation& compilation) {
   Marker::create(
       builder, MarkerKind::Custom, compilation,
       customSite(kClassCheck, expression, {start + handler.typeName(1), name.str(), isCall ? "call" : ""}, compilation),
-      {object.anchor, loadTable(builder, object.anchor), builder.getInt64(object.offset)});
+      {object.anchor, loadTable(object.anchor, handler.test), builder.getInt64(object.offset)});
 }
 
 }  // namespace belay::compiler

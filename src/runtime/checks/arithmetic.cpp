@@ -28,6 +28,9 @@ void writeValue(Text& text, Notation notation, std::uint64_t low, std::uint64_t 
   }
 }
 
+/// What such a value leads to is for `uninitialized` to judge.
+bool isFill(std::uint64_t low) { return static_cast<std::uint32_t>(low) == abi::kFillPattern; }
+
 std::string_view textOf(const abi::Remark& remark, unsigned index) {
   const char* text = remark.texts[index].get();
   return text != nullptr ? text : "";
@@ -42,6 +45,7 @@ using namespace runtime;
 
 void belay_badArithmetic(const Remark* remark, std::uint32_t notations, std::uint64_t firstLow, std::uint64_t firstHigh,
                          std::uint64_t secondLow, std::uint64_t secondHigh) {
+  if (isFill(firstLow) || isFill(secondLow)) return;
   char buffer[512];
   Text headline(buffer);
   writeValue(headline << textOf(*remark, 0), static_cast<Notation>(notations), firstLow, firstHigh);

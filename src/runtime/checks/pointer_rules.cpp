@@ -72,6 +72,8 @@ std::uint32_t belay_suspectStray(Address value, Provenance provenance, Address b
   const Block block = blockOf(provenance);
   const bool isLive = block.state == State::Live;
   if (!block.exists() || (isLive && block.range.holds(value, 0)) || !isAstray(value, provenance)) return 0;
+  // Optimised code may check an access early, together with others.
+  if (self().lastFault.holds(value, 0)) return 0;
   // A step out from inside the block is always a new fault. Anything else may be an old stray on its way.
   if (!(isLive && block.range.contains(base)) && troubleOf(block) != Trouble::None) return 0;
   setTrouble(block, Trouble::Suspected);

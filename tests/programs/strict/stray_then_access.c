@@ -24,7 +24,8 @@ int main(void) {
   char* blocks[8];
   for (int i = 0; i < 8; i++) blocks[i] = calloc(8, 1);
   sink = *(blocks[0] + OFF(7, ten));  // expect: out-of-bounds
-  char* far = blocks[1] + OFF(7, ten);
+  blocks[1][0] = 1;
+  char* far = blocks[1] + OFF(7, 10);
   *far = 1;  // expect: out-of-bounds
   memset(blocks[2] + OFF(7, ten), 0, 1);  // expect: out-of-bounds
   *element(blocks[3], OFF(7, ten)) = 1;  // expect: out-of-bounds
