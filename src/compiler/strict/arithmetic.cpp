@@ -51,12 +51,13 @@ class ArithmeticMarker {
       : handler_(handler), compilation_(compilation), builder_(&handler.test) {}
 
   void run() {
-    if (handler_.name == "implicit_conversion") return markConversion();
-    if (handler_.name == "float_cast_overflow") return markFloatCast();
-    const auto known = operations(Role::Arithmetic);
-    if (!known.empty()) expression_ = known.front().expression;
-    if (handler_.name == "shift_out_of_bounds") return markShift();
-    handler_.name == "divrem_overflow" ? markDivision() : markOverflow();
+    if (handler_.name == "implicit_conversion") {
+      markConversion();
+    } else if (handler_.name == "float_cast_overflow") {
+      markFloatCast();
+    } else {
+      markOperator();
+    }
   }
 
  private:
@@ -99,6 +100,18 @@ class ArithmeticMarker {
   /// The operation that the check precedes, unless Clang has folded it.
   [[nodiscard]] Instruction& checked() const { return handler_.test.getSuccessor(0)->front(); }
 
+  void markOperator() {
+    const auto known = operations(Role::Arithmetic);
+    if (!known.empty()) expression_ = known.front().expression;
+    if (handler_.name == "shift_out_of_bounds") {
+      markShift();
+    } else if (handler_.name == "divrem_overflow") {
+      markDivision();
+    } else {
+      markOverflow();
+    }
+  }
+
   void markOverflow() {
     const std::string start = subject("an operation") + " overflows " + handler_.typeName(1) + ": ";
     if (handler_.name == "negate_overflow") {
@@ -111,7 +124,7 @@ class ArithmeticMarker {
   }
 
   /// The other marks look for the plain operation.
-  void restorePlainResult() {
+  void restorePlainResult() const {
     using namespace PatternMatch;
     WithOverflowInst* operation = nullptr;
     if (!match(handler_.test.getCondition(), m_Not(m_ExtractValue<1>(m_WithOverflowInst(operation))))) return;

@@ -136,6 +136,7 @@ bool isResultAccessed(Function& function) {
     const Instruction* first = Trail(*call, Reach::Members).firstUse(following(*call));
     const auto* next = dyn_cast_or_null<CallBase>(first);
     if (next == nullptr) return first != nullptr;
+    if (next->getFunctionType()->isVarArg()) return false;  // it may only print the address
     return isa<MemIntrinsic>(next) || heapCallOf(*next) != HeapCall::None || modelOf(*next) != nullptr;
   });
 }
@@ -217,7 +218,10 @@ class StrayMarker {
     compilation_.sites.push_back({.check = &kTest});
     const Marker test = Marker::create(builder, MarkerKind::Custom, compilation_.sites.size() - 1, {&pointer, base},
                                        builder.getInt1Ty());
-    if (isHome(test)) return test.erase();
+    if (isHome(test)) {
+      test.erase();
+      return;
+    }
     if (afterwards != nullptr) builder.SetInsertPoint(afterwards);
     builder.SetCurrentDebugLocation(location);
     Marker::create(builder, MarkerKind::Custom, compilation_,
