@@ -26,6 +26,7 @@ Instruction* lastUserOfTemporary(CallBase& call) {
   for (std::size_t next = 0; next < values.size(); ++next) {
     for (Use& use : values[next]->uses()) {
       auto* user = cast<Instruction>(use.getUser());
+      if (markerKindOf(*user) == MarkerKind::Custom || user->hasMetadata(LLVMContext::MD_nosanitize)) continue;
       if (isa<PHINode, SelectInst, ReturnInst, InsertValueInst, PtrToIntInst, AtomicCmpXchgInst>(user) ||
           (isa<StoreInst>(user) && use.getOperandNo() == 0) || markerKindOf(*user) == MarkerKind::Set) {
         return nullptr;

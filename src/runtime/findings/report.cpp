@@ -10,6 +10,7 @@
 #include "runtime/findings/record_writer.h"
 #include "runtime/findings/settings.h"
 #include "runtime/platform/linkage.h"
+#include "runtime/findings/troubled_blocks.h"
 #include "runtime/platform/tool.h"
 #include "runtime/threads/traces.h"
 
@@ -204,6 +205,7 @@ constinit Lock reportLock;
 
 void report(const Finding& finding) {
   if (!finding.isNote && (isDisabled(finding) || followsFromUnsetValue(finding))) return;
+  noteTrouble(finding);
   const std::uint64_t key = keyOf(finding);
   if (Tally* state = tally.load();
       state != nullptr && !finding.isNote && finding.loss == nullptr && state->keys.contains(key)) {

@@ -1,5 +1,6 @@
 #include "tool/symbols/symbolizer.h"
 
+#include "tool/symbols/class_names.h"
 #include "tool/symbols/names.h"
 #include "tool/symbols/origin.h"
 
@@ -41,6 +42,7 @@ void Symbolizer::symbolize(Stack& stack) {
 void Symbolizer::symbolize(Finding& finding) {
   symbolize(finding.stack);
   finding.callee = functionName(finding.callee);
+  finding.message = withClassName(finding.message);
   if (finding.block) symbolize(*finding.block);
   if (finding.otherBlock) symbolize(*finding.otherBlock);
   if (!finding.loss) return;
