@@ -49,6 +49,17 @@ bool isSurelyPlain(const CallBase& call) {
 void ifLacksMark(Code& code, Value* callee, bool isIndirect, bool tracksUnset, Code::Lazy slow) {
   const std::uint32_t wanted = tracksUnset ? abi::kTracksUnsetMark : abi::kCheckedFunctionMark;
   const int distance = tracksUnset ? 2 * sizeof wanted : sizeof wanted;
+  ifPrefixLacks(code, callee, isIndirect, distance, wanted, slow);
+}
+
+Value* siteOf(const Emission& emission, const CallBase& call) {
+  const auto& calls = emission.compilation.facts.at(call.getDebugLoc()).calls;
+  return emission.descriptors.site(call.getDebugLoc(), calls.empty() ? Excerpt{} : calls.back().callee);
+}
+
+}  // namespace
+
+void ifPrefixLacks(Code& code, Value* callee, bool isIndirect, int distance, std::uint32_t wanted, Code::Lazy slow) {
   // Generated code may start a mapping, with nothing readable before it.
   const auto startsPage = [&] {
     return isIndirect ? code.CreateIsNull(code.CreateAnd(callee, 4096 - distance)) : nullptr;
@@ -59,13 +70,6 @@ void ifLacksMark(Code& code, Value* callee, bool isIndirect, bool tracksUnset, C
   };
   code.ifAny({startsPage, lacksMark}, slow);
 }
-
-Value* siteOf(const Emission& emission, const CallBase& call) {
-  const auto& calls = emission.compilation.facts.at(call.getDebugLoc()).calls;
-  return emission.descriptors.site(call.getDebugLoc(), calls.empty() ? Excerpt{} : calls.back().callee);
-}
-
-}  // namespace
 
 void emitCallOut(const Emission& emission, Provenances& provenances, CallBase& call) {
   if (isHarmless(call)) return;

@@ -31,7 +31,7 @@ void recogniseLibrary(Module& module) {
 }
 
 /// Lets a caller tell that the function is checked. The mark's padding keeps the entry aligned.
-void addMark(Function& function, bool tracksUnset) {
+void addMark(Function& function, Compilation& compilation) {
   // The runtime asks how the code that allocated a block was built.
   const auto mayAllocate = [](const Instruction& instruction) {
     const auto* call = dyn_cast<CallBase>(&instruction);
@@ -47,7 +47,12 @@ void addMark(Function& function, bool tracksUnset) {
   SmallVector<std::uint32_t> words(
       std::max<std::uint64_t>(function.getAlign().valueOrOne().value(), 16) / sizeof kTraps, kTraps);
   words.back() = abi::kCheckedFunctionMark;
-  if (tracksUnset) words.end()[-2] = abi::kTracksUnsetMark;
+  if (compilation.tracksUnset()) words.end()[-2] = abi::kTracksUnsetMark;
+  if (const std::optional<abi::Signature> signature = signatureOf(function, compilation)) {
+    std::memcpy(words.end() - abi::Signature::kDistance / sizeof kTraps, &*signature, sizeof *signature);
+    // The entry then never starts a page, where callers dare not look before it.
+    function.setAlignment(std::max(function.getAlign().valueOrOne(), Align(2 * abi::Signature::kDistance)));
+  }
   function.setPrefixData(ConstantDataArray::get(function.getContext(), words));
 }
 
@@ -75,7 +80,7 @@ PreservedAnalyses EmitPass::run(Module& module, ModuleAnalysisManager& /*analyse
   }
   for (Function* function : functions) {
     function->removeFnAttr(kKeepScopes);
-    addMark(*function, compilation_.tracksUnset());
+    addMark(*function, compilation_);
     prepareFunction(*function, compilation_);
   }
 

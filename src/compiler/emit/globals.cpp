@@ -140,6 +140,23 @@ Function* oncePerModule(Module& module, const Twine& name, Entry entry, ArrayRef
   return function;
 }
 
+/// Passes the edges of the sections to `add` when the module is loaded, and to `remove` when it is unloaded.
+void registerSections(Module& module, StringRef name, ArrayRef<StringRef> sections, Entry add, Entry remove, int priority) {
+  SmallVector<Value*, 4> edges;
+  for (const StringRef section : sections) {
+    for (const StringRef prefix : {"__start_", "__stop_"}) {
+      GlobalVariable* symbol = module.getOrInsertGlobal((prefix + section).str(), Type::getInt8Ty(module.getContext()));
+      symbol->setLinkage(GlobalValue::ExternalWeakLinkage);
+      symbol->setVisibility(GlobalValue::HiddenVisibility);
+      edges.push_back(symbol);
+    }
+  }
+  Function* first = oncePerModule(module, "belay.add_" + name, add, edges);
+  appendToGlobalCtors(module, first, priority, first);
+  Function* last = oncePerModule(module, "belay.remove_" + name, remove, edges);
+  appendToGlobalDtors(module, last, priority, last);
+}
+
 }  // namespace
 
 bool canBeBlock(const GlobalVariable& global) {
@@ -168,19 +185,7 @@ void emitGlobals(Module& module, Descriptors& descriptors, ArrayRef<GlobalVariab
 
 void emitRegistration(Module& module, const Compilation& compilation, bool optimised) {
   IRBuilder<> builder(module.getContext());
-  SmallVector<Value*, 4> edges;
-  for (const StringRef section : {abi::kGlobalSection, abi::kSiteSection}) {
-    for (const StringRef prefix : {"__start_", "__stop_"}) {
-      GlobalVariable* symbol = module.getOrInsertGlobal((prefix + section).str(), builder.getInt8Ty());
-      symbol->setLinkage(GlobalValue::ExternalWeakLinkage);
-      symbol->setVisibility(GlobalValue::HiddenVisibility);
-      edges.push_back(symbol);
-    }
-  }
-  Function* add = oncePerModule(module, "belay.add_module", Entry::addModule, edges);
-  appendToGlobalCtors(module, add, kFirstPriority, add);
-  Function* remove = oncePerModule(module, "belay.remove_module", Entry::removeModule, edges);
-  appendToGlobalDtors(module, remove, kFirstPriority, remove);
+  registerSections(module, "module", {abi::kGlobalSection, abi::kSiteSection}, Entry::addModule, Entry::removeModule, kFirstPriority);
 
   // Kinds that a level leaves out are the compiler's to skip; the runtime needs only those turned off by name.
   const abi::KindSet turnedOff = compilation.disabledKinds & abi::kindsAt(abi::Level::Fast);
@@ -191,6 +196,10 @@ void emitRegistration(Module& module, const Compilation& compilation, bool optim
   Function* announce = oncePerModule(module, "belay.add_file." + Twine(turnedOff) + "." + Twine(flags), Entry::addFile,
                                      {builder.getInt32(turnedOff), builder.getInt32(flags)});
   appendToGlobalCtors(module, announce, kFirstPriority, announce);
+}
+
+void emitSymbolRegistration(Module& module) {
+  registerSections(module, "symbols", {abi::kSymbolSection}, Entry::addSymbols, Entry::removeSymbols, kFirstPriority + 1);
 }
 
 }  // namespace belay::compiler

@@ -14,4 +14,7 @@ void emitGlobals(llvm::Module& module, Descriptors& descriptors, llvm::ArrayRef<
 /// Makes the module's loading and unloading known to the runtime.
 void emitRegistration(llvm::Module& module, const Compilation& compilation, bool optimised);
 
+/// The same for its `abi::SymbolTable`s.
+void emitSymbolRegistration(llvm::Module& module);
+
 }  // namespace belay::compiler

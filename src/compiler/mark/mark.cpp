@@ -114,6 +114,7 @@ PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyse
     if (exempt != Exempt::No) compilation_.exemptFromUnset.insert(function.getSubprogram());
 
     if (exempt != Exempt::Wholly && !wrapsModelledFunction(function)) {
+      markContainers(function, compilation_);
       markSubscripts(function, compilation_);
       markAccesses(function, compilation_);
       markDeletes(function, compilation_);

@@ -24,6 +24,7 @@ class MarkPass : public llvm::PassInfoMixin<MarkPass> {
 };
 
 void markAccesses(llvm::Function& function, Compilation& compilation);
+void markContainers(llvm::Function& function, Compilation& compilation);
 void markDeletes(llvm::Function& function, Compilation& compilation);
 void markSubscripts(llvm::Function& function, Compilation& compilation);
 void markLibraryCall(llvm::CallBase& call, const abi::Model& model, Compilation& compilation);
