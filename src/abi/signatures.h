@@ -52,7 +52,7 @@ struct Signature {
   ENTRY(addSymbols, void, Address begin, Address end)                                                            \
   ENTRY(removeSymbols, void, Address begin, Address end)                                                         \
   ENTRY(indirectCall, void, const Remark* call, Address callee)                                                  \
-  /* An index past a container's size. It returns what is to stand in for the element, or 0 to use the real one, \
-     which it does for the first `room` at `storage`. */                                                         \
-  ENTRY(missingElement, Address, const Remark* access, std::uint64_t index, std::uint64_t size,                  \
-        std::uint64_t elementSize, Address storage, std::uint64_t room)
+  /* An index past a container's size: where its `element` will be used, and where a stand-in is wanted or else 0. */ \
+  ENTRY(missingElement, void, const Remark* access, std::uint64_t index, std::uint64_t size, std::uint64_t elementSize, \
+        Address element, std::uint32_t isCleared) \
+  ENTRY(replaceElement, Address, const Remark* access, std::uint64_t index, std::uint64_t size, std::uint64_t elementSize)

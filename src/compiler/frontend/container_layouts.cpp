@@ -77,9 +77,9 @@ std::optional<ContainerLayout> layoutFor(const CXXMethodDecl& accessor) {
                        "_M_impl._M_finish._M_offset"});
   }
   if (name == "vector") {
-    layout.hasUsableRoom = element.isTriviallyCopyableType(context);
-    return withFields(layout, Form::Vector, *container,
-                      {"_M_impl._M_start", "_M_impl._M_finish", "_M_impl._M_end_of_storage"});
+    const CXXRecordDecl* allocator = arguments[1].getAsType()->getAsCXXRecordDecl();
+    layout.hasRemains = !element.isTriviallyCopyableType(context) && allocator->isInStdNamespace() && allocator->getName() == "allocator";
+    return withFields(layout, Form::Vector, *container, {"_M_impl._M_start", "_M_impl._M_finish"});
   }
   if (name == "deque") {
     return withFields(layout, Form::Deque, *container,

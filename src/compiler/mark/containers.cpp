@@ -1,10 +1,12 @@
 // Holds `[]`, `front` and `back` to the container's size. The test is ordinary code, in the form that `size()` has,
-// so the optimiser drops it where the program has made it already. Only the way out of it has a marker.
+// so the optimiser folds it where the program has made it already.
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/emit/provenance.h"
 #include "compiler/mark/mark.h"
+#include "compiler/optimize/hoist.h"
 #include "compiler/signatures/facts.h"
 
 namespace belay::compiler {
@@ -13,15 +15,25 @@ namespace {
 using namespace llvm;
 using Form = ContainerLayout::Form;
 
-/// The first operand is what the marker gives if it is dropped: no stand-in.
-void emitReport(const Emission& emission, Provenances& /*provenances*/, const Marker& marker) {
+/// Passes on the marker's operands but for the first.
+Value* ask(const Emission& emission, Entry entry, const Marker& marker) {
   const MarkedSite& site = marker.site(emission.compilation);
   SmallVector<Value*> arguments{emission.descriptors.remark(marker.call().getDebugLoc(), site.expression, site.texts)};
   append_range(arguments, drop_begin(marker.call().args(), 2));
-  marker.call().replaceAllUsesWith(emission.code.call(Entry::missingElement, arguments));
+  return emission.code.call(entry, arguments);
 }
 
-constexpr CustomCheck kCheck{emitReport};
+/// Its first operand is whether it fails.
+constexpr CustomCheck kTest{
+    [](const Emission& emission, Provenances& /*provenances*/, const Marker& marker) {
+      emission.code.ifAny({[&] { return marker.operand(0); }}, [&] { return ask(emission, Entry::missingElement, marker); });
+    },
+    [](const Marker& marker) { return marker.operand(0) == ConstantInt::getFalse(marker.call().getContext()); }};
+
+/// Its first operand is what it gives if it is dropped: no stand-in.
+constexpr CustomCheck kReplacement{[](const Emission& emission, Provenances& /*provenances*/, const Marker& marker) {
+  marker.call().replaceAllUsesWith(ask(emission, Entry::replaceElement, marker));
+}};
 
 /// Reads a container's members.
 class Measure {
@@ -46,10 +58,9 @@ class Measure {
     return builder_.CreateICmpEQ(start, pointer(layout_.form == Form::Vector ? 1 : 3));
   }
 
-  Value* pointer(unsigned field) { return load(field, builder_.getPtrTy(), "any pointer"); }
-  Value* capacity() { return distance(0, 2, layout_.elementSize); }
-
  private:
+  Value* pointer(unsigned field) { return load(field, builder_.getPtrTy(), "any pointer"); }
+
   /// With Clang's name for its type, so that the program's stores to elements are known to leave it alone.
   Value* load(unsigned field, Type* type, StringRef typeName) {
     MDBuilder types(builder_.getContext());
@@ -96,33 +107,38 @@ Value* standInFor(IRBuilder<>& builder, Type* result, Value* address) {
   return result->isPointerTy() ? pointer : builder.CreateInsertValue(Constant::getNullValue(result), pointer, 0);
 }
 
-/// Returns the address of a stand-in, or 0.
-Value* markReport(IRBuilder<>& builder, Measure& measure, Value* index, Value* size, const ElementFact& fact,
-                  Compilation& compilation) {
-  // With the library's own assertions, the call would end the program.
-  const bool asserts = builder.GetInsertBlock()->getModule()->getFunction("_ZSt21__glibcxx_assert_failPKciS0_S0_");
-  const bool hasRoom = fact.layout.hasUsableRoom && !asserts && fact.accessor != "back";
-  Value* none = builder.getInt64(0);
-  Value* storage = hasRoom ? measure.pointer(0) : none;
-  Value* room = hasRoom ? measure.capacity() : none;
-  compilation.sites.push_back(
-      {.expression = fact.expression, .check = &kCheck, .texts = {fact.container, fact.accessor}});
-  Value* elementSize = builder.getInt64(fact.isOnlyAddress ? 0 : fact.layout.elementSize);
-  return &Marker::create(builder, MarkerKind::Custom, compilation.sites.size() - 1,
-                         {none, index, size, elementSize, storage, room}, builder.getInt64Ty())
-              .call();
-}
+struct Test {
+  Value *fails, *index, *size;
+};
 
-void guard(CallInst& call, const ElementFact& fact, Compilation& compilation) {
+Test testBefore(CallInst& call, const ElementFact& fact) {
   IRBuilder<> builder(&call);
   Measure measure(builder, call.getArgOperand(0), fact.layout);
-  const bool isIndexed = fact.accessor.empty();
-  Value* index = isIndexed ? call.getArgOperand(1) : builder.getInt64(0);
-  Value* size = isIndexed ? measure.size() : builder.getInt64(0);
-  const auto beyond = fact.layout.hasTerminator ? CmpInst::ICMP_UGT : CmpInst::ICMP_UGE;
-  Value* fails = isIndexed ? builder.CreateICmp(beyond, index, size) : measure.isEmpty();
-  if (fails == builder.getFalse()) return;
+  if (!fact.accessor.empty()) return {measure.isEmpty(), builder.getInt64(0), builder.getInt64(0)};
+  Value* index = call.getArgOperand(1);
+  Value* size = measure.size();
+  return {builder.CreateICmp(fact.layout.hasTerminator ? CmpInst::ICMP_UGT : CmpInst::ICMP_UGE, index, size), index, size};
+}
 
+unsigned addSite(const ElementFact& fact, const CustomCheck& check, Compilation& compilation) {
+  compilation.sites.push_back({.expression = fact.expression, .check = &check, .texts = {fact.container, fact.accessor}});
+  return compilation.sites.size() - 1;
+}
+
+/// It adds no branch while the optimiser runs, so loops keep their form.
+void markAfter(CallInst& call, const Test& test, const ElementFact& fact, Compilation& compilation) {
+  IRBuilder<> builder(call.getNextNode());
+  builder.SetCurrentDebugLocation(call.getDebugLoc());
+  Value* element = fact.isOnlyAddress ? static_cast<Value*>(builder.getInt64(0)) : &call;
+  const Marker marker = Marker::create(
+      builder, MarkerKind::Custom, addSite(fact, kTest, compilation),
+      {test.fails, test.index, test.size, builder.getInt64(fact.isOnlyAddress ? 0 : fact.layout.elementSize), element, builder.getInt32(fact.layout.hasRemains ? 1 : 0)});
+  marker.call().addFnAttr(Attribute::get(call.getContext(), kRepeatable));
+}
+
+/// Skips the call where the test fails.
+void branchAround(CallInst& call, const Test& test, const ElementFact& fact, Compilation& compilation) {
+  IRBuilder<> builder(&call);
   BasicBlock* head = call.getParent();
   BasicBlock* access = head->splitBasicBlock(&call, "element");
   BasicBlock* tail = access->splitBasicBlock(call.getNextNode(), "element.end");
@@ -130,9 +146,10 @@ void guard(CallInst& call, const ElementFact& fact, Compilation& compilation) {
   BasicBlock* instead = BasicBlock::Create(call.getContext(), "element.instead", call.getFunction());
   head->getTerminator()->eraseFromParent();
   builder.SetInsertPoint(head);
-  builder.CreateCondBr(fails, report, access, MDBuilder(call.getContext()).createUnlikelyBranchWeights());
+  builder.CreateCondBr(test.fails, report, access, MDBuilder(call.getContext()).createUnlikelyBranchWeights());
   builder.SetInsertPoint(report);
-  Value* address = markReport(builder, measure, index, size, fact, compilation);
+  Value* address = &Marker::create(builder, MarkerKind::Custom, addSite(fact, kReplacement, compilation),
+      {builder.getInt64(0), test.index, test.size, builder.getInt64(fact.layout.elementSize)}, builder.getInt64Ty()).call();
   builder.CreateCondBr(builder.CreateIsNull(address), access, instead);
   builder.SetInsertPoint(instead);
   Value* standIn = standInFor(builder, call.getType(), address);
@@ -145,8 +162,17 @@ void guard(CallInst& call, const ElementFact& fact, Compilation& compilation) {
   result->addIncoming(standIn, instead);
 }
 
+void guard(CallInst& call, const ElementFact& fact, Compilation& compilation) {
+  const Test test = testBefore(call, fact);
+  if (test.fails == ConstantInt::getFalse(call.getContext())) return;
+  // A subscript on contiguous elements only adds to an address, unless the library asserts.
+  const bool isArithmetic = fact.accessor.empty() && fact.layout.form != Form::Bits && fact.layout.form != Form::Deque &&
+                            call.getModule()->getFunction("_ZSt21__glibcxx_assert_failPKciS0_S0_") == nullptr;
+  isArithmetic || fact.isOnlyAddress ? markAfter(call, test, fact, compilation) : branchAround(call, test, fact, compilation);
+}
+
 /// The most lenient of those that fit. Several calls may start at one place, as in `m[i][j]` or in a macro.
-std::optional<ElementFact> factFor(const CallInst& call, const SignatureFacts& facts) {
+std::optional<ElementFact> factFor(const CallBase& call, const SignatureFacts& facts) {
   const Function* callee = call.getCalledFunction();
   if (callee == nullptr || call.hasStructRetAttr() || call.isMustTailCall()) return std::nullopt;
   std::optional<ElementFact> found;
@@ -160,16 +186,19 @@ std::optional<ElementFact> factFor(const CallInst& call, const SignatureFacts& f
 
 void markContainers(Function& function, Compilation& compilation) {
   if (!compilation.facts.isCxx || !compilation.checks(abi::Kind::OutOfBounds)) return;
-  SmallVector<std::pair<CallInst*, ElementFact>, 0> calls;
+  SmallVector<std::pair<CallBase*, ElementFact>, 0> calls;
   for (Instruction& instruction : instructions(function)) {
-    auto* call = dyn_cast<CallInst>(&instruction);
+    auto* call = dyn_cast<CallBase>(&instruction);
     const std::optional<ElementFact> fact = call != nullptr ? factFor(*call, *compilation.signatureFacts) : std::nullopt;
     if (fact && (!fact->isOnlyAddress || compilation.level == abi::Level::Strict) && !isUnevaluated(*call)) {
       calls.emplace_back(call, *fact);
     }
   }
   // From the back, so that each instruction changes block once.
-  for (const auto& [call, fact] : reverse(calls)) guard(*call, fact, compilation);
+  for (const auto& [call, fact] : reverse(calls)) {
+    auto* invoke = dyn_cast<InvokeInst>(call);  // some accessors lack `noexcept`, though none throws
+    guard(invoke != nullptr ? *changeToCall(invoke) : cast<CallInst>(*call), fact, compilation);
+  }
 }
 
 }  // namespace belay::compiler

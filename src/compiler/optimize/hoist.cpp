@@ -77,8 +77,9 @@ class LoopHoister {
       return load->isSimple() && isUnchanged(MemoryLocation::get(load), *load);
     }
     const MarkerKind kind = markerKindOf(instruction);
+    if (kind == MarkerKind::Custom) return cast<CallInst>(instruction).hasFnAttr(kRepeatable);
     if (kind != MarkerKind::Call && kind != MarkerKind::Bytes) {
-      return kind != MarkerKind::None && kind != MarkerKind::Custom && kind < MarkerKind::Received;
+      return kind != MarkerKind::None && kind < MarkerKind::Received;
     }
     auto& call = cast<CallInst>(instruction);
     return call.use_empty() && all_of(call.args(), [&](const Value* operand) {

@@ -38,7 +38,7 @@ struct ContainerLayout {
   enum class Form : std::uint8_t {
     Fixed,    ///< None.
     Counted,  ///< The length.
-    Vector,   ///< The start, the end, and the end of the storage.
+    Vector,   ///< The start and the end.
     Bits,     ///< The word and the bit of the start, then of the end.
     Deque,    ///< The current and last element and the node of the start; the current and first element and the
               ///< node of the end; the first element of the start.
@@ -49,7 +49,7 @@ struct ContainerLayout {
   std::uint64_t count = 0;                     ///< Of a fixed one.
   std::uint64_t elementSize = 0;
   bool hasTerminator = false;
-  bool hasUsableRoom = false;  ///< The bytes of its spare storage can serve as elements.
+  bool hasRemains = false;  ///< Its storage is a heap block, whose spare part may hold destroyed objects.
 
   bool operator==(const ContainerLayout&) const = default;
 };

@@ -1,6 +1,7 @@
 // Reports an element that a container does not have, and finds something to go on with.
 #include "abi/entry_points.h"
 #include "runtime/findings/report.h"
+#include "runtime/platform/memory.h"
 #include "runtime/platform/text.h"
 #include "runtime/records/shadow.h"
 
@@ -26,7 +27,11 @@ void reportElement(const abi::Remark& access, std::uint64_t index, std::uint64_t
   const bool isNamed = container != nullptr && std::strlen(container) < 80 && std::strchr(container, '\n') == nullptr;
   isNamed ? message << '`' << container << '`' : message << "a container";
   message << ", whose size is " << size;
+  // Whatever else goes wrong on its line follows from it, but its own repeats count.
+  const abi::Site*& cause = self().unset.lastUse;
+  if (cause == &access.site) cause = nullptr;
   report({.kind = Kind::OutOfBounds, .caller = caller, .site = &access.site, .message = message.view()});
+  cause = &access.site;
 }
 
 /// A search that only a value can end will never find it among stand-ins.
@@ -48,18 +53,23 @@ namespace belay::abi {
 
 using namespace runtime;
 
-Address belay_missingElement(const Remark* access, std::uint64_t index, std::uint64_t size, std::uint64_t elementSize,
-                             Address storage, std::uint64_t room) {
+void belay_missingElement(const Remark* access, std::uint64_t index, std::uint64_t size, std::uint64_t elementSize,
+                          Address element, std::uint32_t isCleared) {
+  if (isTurnedOff(Kind::OutOfBounds, true)) return;
+  reportElement(*access, index, size, BELAY_CALLER());
+  if (elementSize == 0) return;
+  // That it is unset, destroyed or outside its block is the same fault.
+  const Address storage = element - index * elementSize;
+  if (isCleared != 0 && kHeapSpace.contains(storage) && recordAt(storage).admits(element, elementSize)) {
+    std::memset(at<void>(element), 0, elementSize);
+  }
+  if (element <= kAddressMask) markSet(element, elementSize);
+}
+
+Address belay_replaceElement(const Remark* access, std::uint64_t index, std::uint64_t size, std::uint64_t elementSize) {
   if (isTurnedOff(Kind::OutOfBounds, true)) return 0;
   reportElement(*access, index, size, BELAY_CALLER());
-  if (index < room) {
-    // That it may be unset is the same fault.
-    if (recordAt(storage).admits(storage + index * elementSize, elementSize)) {
-      markSet(storage + index * elementSize, elementSize);
-    }
-    return 0;
-  }
-  if (elementSize == 0 || elementSize > sizeof standIn) return 0;
+  if (elementSize > sizeof standIn) return 0;
   stopRunaway(self(), index);
   std::memset(standIn, 0, elementSize);
   markSet(addressOf(standIn), elementSize);

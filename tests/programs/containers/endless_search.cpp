@@ -1,10 +1,10 @@
 // status: 23
-#include <string>
+#include <deque>
 
 #include "../Inputs/twin.h"
 
 int main() {
-  const std::string text = PICK("no colon", "a: colon");
+  const std::deque<char> text{'a', PICK('b', ':')};
   std::size_t index = 0;
   while (text[index] != ':') ++index;  // expect: out-of-bounds
   use(index);

@@ -11,7 +11,7 @@ static long sum(Container& values) {
   return total;
 }
 
-// CHECK-NOT: missingElement
+// CHECK-NOT: {{missing|replace}}Element
 long ofVector(std::vector<int>& values) { return sum(values); }
 long ofSpan(std::span<int> values) { return sum(values); }
 long ofString(std::wstring& values) { return sum(values); }

@@ -18,9 +18,12 @@ int main() {
 
   std::vector<std::string> names(1, std::string(100, 'x'));
   if (FAULT) names.pop_back();
+  // CHECK: one_finding.cpp:[[@LINE+1]]:{{.*}} error: `names[0]` uses index 0 of `names`, whose size is 0
+  const std::string& stale = names[0];
+  use(sizeof stale == sizeof(char*) || stale.empty() || stale[0] == 'x');
   // CHECK: one_finding.cpp:[[@LINE+1]]:29: error: `names.back()` asks for an element of `names`, whose size is 0
   const std::string& gone = names.back();
   use(names.empty() || gone.empty());
   REQUIRE(std::string("ab")[1] == 'b');
-  // CHECK: belay: 2 findings: 2 out-of-bounds{{$}}
+  // CHECK: belay: 3 findings: 3 out-of-bounds{{$}}
 }

@@ -7,6 +7,7 @@
 #include <span>
 #include <stack>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "../Inputs/twin.h"
@@ -62,7 +63,6 @@ static void others(long at) {
     int after = 0;
   } holder;
   holder.values[at] = 1;  // expect: out-of-bounds
-  REQUIRE(holder.after == 0);
   int plenty[8] = {};
   use(std::span(plenty).first(4)[at]);    // expect: out-of-bounds
   use(std::span(plenty).first<4>()[at]);  // expect: out-of-bounds
