@@ -141,7 +141,8 @@ Function* oncePerModule(Module& module, const Twine& name, Entry entry, ArrayRef
 }
 
 /// Passes the edges of the sections to `add` when the module is loaded, and to `remove` when it is unloaded.
-void registerSections(Module& module, StringRef name, ArrayRef<StringRef> sections, Entry add, Entry remove, int priority) {
+void registerSections(Module& module, StringRef name, ArrayRef<StringRef> sections, Entry add, Entry remove,
+                      int priority) {
   SmallVector<Value*, 4> edges;
   for (const StringRef section : sections) {
     for (const StringRef prefix : {"__start_", "__stop_"}) {
@@ -185,7 +186,8 @@ void emitGlobals(Module& module, Descriptors& descriptors, ArrayRef<GlobalVariab
 
 void emitRegistration(Module& module, const Compilation& compilation, bool optimised) {
   IRBuilder<> builder(module.getContext());
-  registerSections(module, "module", {abi::kGlobalSection, abi::kSiteSection}, Entry::addModule, Entry::removeModule, kFirstPriority);
+  registerSections(module, "module", {abi::kGlobalSection, abi::kSiteSection}, Entry::addModule, Entry::removeModule,
+                   kFirstPriority);
 
   // Kinds that a level leaves out are the compiler's to skip; the runtime needs only those turned off by name.
   const abi::KindSet turnedOff = compilation.disabledKinds & abi::kindsAt(abi::Level::Fast);
@@ -199,7 +201,8 @@ void emitRegistration(Module& module, const Compilation& compilation, bool optim
 }
 
 void emitSymbolRegistration(Module& module) {
-  registerSections(module, "symbols", {abi::kSymbolSection}, Entry::addSymbols, Entry::removeSymbols, kFirstPriority + 1);
+  registerSections(module, "symbols", {abi::kSymbolSection}, Entry::addSymbols, Entry::removeSymbols,
+                   kFirstPriority + 1);
 }
 
 }  // namespace belay::compiler

@@ -78,14 +78,15 @@ std::optional<ContainerLayout> layoutFor(const CXXMethodDecl& accessor) {
   }
   if (name == "vector") {
     const CXXRecordDecl* allocator = arguments[1].getAsType()->getAsCXXRecordDecl();
-    layout.hasRemains = !element.isTriviallyCopyableType(context) && allocator->isInStdNamespace() && allocator->getName() == "allocator";
+    layout.hasRemains = !element.isTriviallyCopyableType(context) && allocator->isInStdNamespace() &&
+                        allocator->getName() == "allocator";
     return withFields(layout, Form::Vector, *container, {"_M_impl._M_start", "_M_impl._M_finish"});
   }
   if (name == "deque") {
-    return withFields(layout, Form::Deque, *container,
-                      {"_M_impl._M_start._M_cur", "_M_impl._M_start._M_last", "_M_impl._M_start._M_node",
-                       "_M_impl._M_finish._M_cur", "_M_impl._M_finish._M_first", "_M_impl._M_finish._M_node",
-                       "_M_impl._M_start._M_first"});
+    return withFields(
+        layout, Form::Deque, *container,
+        {"_M_impl._M_start._M_cur", "_M_impl._M_start._M_last", "_M_impl._M_start._M_node", "_M_impl._M_finish._M_cur",
+         "_M_impl._M_finish._M_first", "_M_impl._M_finish._M_node", "_M_impl._M_start._M_first"});
   }
   if (name == "basic_string") return withFields(layout, Form::Counted, *container, {"_M_string_length"});
   if (name == "basic_string_view") return withFields(layout, Form::Counted, *container, {"_M_len"});

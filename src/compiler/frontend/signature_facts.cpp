@@ -132,9 +132,8 @@ class Collector : public DynamicRecursiveASTVisitor {
     if (fact.isDefinition && !isDefinition) return;
     const auto* function = dyn_cast<FunctionDecl>(&declaration);
     const auto* method = dyn_cast<CXXMethodDecl>(&declaration);
-    const StringRef name = declaration.getIdentifier() != nullptr
-                               ? declaration.getName()
-                               : context_.backupStr(declaration.getNameAsString());
+    const StringRef name = declaration.getIdentifier() != nullptr ? declaration.getName()
+                                                                  : context_.backupStr(declaration.getNameAsString());
     fact = {.name = {name, where.getLine(), where.getColumn()},
             .file = where.getFilename(),
             .type = declaration.getType().getAsOpaquePtr(),

@@ -26,7 +26,8 @@ Value* ask(const Emission& emission, Entry entry, const Marker& marker) {
 /// Its first operand is whether it fails.
 constexpr CustomCheck kTest{
     [](const Emission& emission, Provenances& /*provenances*/, const Marker& marker) {
-      emission.code.ifAny({[&] { return marker.operand(0); }}, [&] { return ask(emission, Entry::missingElement, marker); });
+      emission.code.ifAny({[&] { return marker.operand(0); }},
+                          [&] { return ask(emission, Entry::missingElement, marker); });
     },
     [](const Marker& marker) { return marker.operand(0) == ConstantInt::getFalse(marker.call().getContext()); }};
 
@@ -117,11 +118,13 @@ Test testBefore(CallInst& call, const ElementFact& fact) {
   if (!fact.accessor.empty()) return {measure.isEmpty(), builder.getInt64(0), builder.getInt64(0)};
   Value* index = call.getArgOperand(1);
   Value* size = measure.size();
-  return {builder.CreateICmp(fact.layout.hasTerminator ? CmpInst::ICMP_UGT : CmpInst::ICMP_UGE, index, size), index, size};
+  return {builder.CreateICmp(fact.layout.hasTerminator ? CmpInst::ICMP_UGT : CmpInst::ICMP_UGE, index, size), index,
+          size};
 }
 
 unsigned addSite(const ElementFact& fact, const CustomCheck& check, Compilation& compilation) {
-  compilation.sites.push_back({.expression = fact.expression, .check = &check, .texts = {fact.container, fact.accessor}});
+  compilation.sites.push_back(
+      {.expression = fact.expression, .check = &check, .texts = {fact.container, fact.accessor}});
   return compilation.sites.size() - 1;
 }
 
@@ -132,7 +135,8 @@ void markAfter(CallInst& call, const Test& test, const ElementFact& fact, Compil
   Value* element = fact.isOnlyAddress ? static_cast<Value*>(builder.getInt64(0)) : &call;
   const Marker marker = Marker::create(
       builder, MarkerKind::Custom, addSite(fact, kTest, compilation),
-      {test.fails, test.index, test.size, builder.getInt64(fact.isOnlyAddress ? 0 : fact.layout.elementSize), element, builder.getInt32(fact.layout.hasRemains ? 1 : 0)});
+      {test.fails, test.index, test.size, builder.getInt64(fact.isOnlyAddress ? 0 : fact.layout.elementSize), element,
+       builder.getInt32(fact.layout.hasRemains ? 1 : 0)});
   marker.call().addFnAttr(Attribute::get(call.getContext(), kRepeatable));
 }
 
@@ -148,8 +152,11 @@ void branchAround(CallInst& call, const Test& test, const ElementFact& fact, Com
   builder.SetInsertPoint(head);
   builder.CreateCondBr(test.fails, report, access, MDBuilder(call.getContext()).createUnlikelyBranchWeights());
   builder.SetInsertPoint(report);
-  Value* address = &Marker::create(builder, MarkerKind::Custom, addSite(fact, kReplacement, compilation),
-      {builder.getInt64(0), test.index, test.size, builder.getInt64(fact.layout.elementSize)}, builder.getInt64Ty()).call();
+  Value* address =
+      &Marker::create(builder, MarkerKind::Custom, addSite(fact, kReplacement, compilation),
+                      {builder.getInt64(0), test.index, test.size, builder.getInt64(fact.layout.elementSize)},
+                      builder.getInt64Ty())
+           .call();
   builder.CreateCondBr(builder.CreateIsNull(address), access, instead);
   builder.SetInsertPoint(instead);
   Value* standIn = standInFor(builder, call.getType(), address);
@@ -166,9 +173,11 @@ void guard(CallInst& call, const ElementFact& fact, Compilation& compilation) {
   const Test test = testBefore(call, fact);
   if (test.fails == ConstantInt::getFalse(call.getContext())) return;
   // A subscript on contiguous elements only adds to an address, unless the library asserts.
-  const bool isArithmetic = fact.accessor.empty() && fact.layout.form != Form::Bits && fact.layout.form != Form::Deque &&
+  const bool isArithmetic = fact.accessor.empty() && fact.layout.form != Form::Bits &&
+                            fact.layout.form != Form::Deque &&
                             call.getModule()->getFunction("_ZSt21__glibcxx_assert_failPKciS0_S0_") == nullptr;
-  isArithmetic || fact.isOnlyAddress ? markAfter(call, test, fact, compilation) : branchAround(call, test, fact, compilation);
+  isArithmetic || fact.isOnlyAddress ? markAfter(call, test, fact, compilation)
+                                     : branchAround(call, test, fact, compilation);
 }
 
 /// The most lenient of those that fit. Several calls may start at one place, as in `m[i][j]` or in a macro.
@@ -189,7 +198,8 @@ void markContainers(Function& function, Compilation& compilation) {
   SmallVector<std::pair<CallBase*, ElementFact>, 0> calls;
   for (Instruction& instruction : instructions(function)) {
     auto* call = dyn_cast<CallBase>(&instruction);
-    const std::optional<ElementFact> fact = call != nullptr ? factFor(*call, *compilation.signatureFacts) : std::nullopt;
+    const std::optional<ElementFact> fact =
+        call != nullptr ? factFor(*call, *compilation.signatureFacts) : std::nullopt;
     if (fact && (!fact->isOnlyAddress || compilation.level == abi::Level::Strict) && !isUnevaluated(*call)) {
       calls.emplace_back(call, *fact);
     }

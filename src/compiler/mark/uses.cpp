@@ -14,6 +14,7 @@
 #include "compiler/objects.h"
 #include "compiler/plan/lanes.h"
 #include "compiler/plan/unset_flow.h"
+#include "compiler/signatures/stages.h"
 
 namespace belay::compiler {
 namespace {
@@ -76,8 +77,8 @@ class UseMarker {
 
   void run() {
     for (Instruction* instruction : SmallVector<Instruction*>(make_pointer_range(instructions(function_)))) {
-      if (instruction->hasMetadata(LLVMContext::MD_nosanitize) || isMarker(*instruction) ||
-          isUnevaluated(*instruction)) {
+      if (instruction->hasMetadata(LLVMContext::MD_nosanitize) ||
+          (isMarker(*instruction) && !checksIndirectCall(*instruction)) || isUnevaluated(*instruction)) {
         continue;
       }
       visit(*instruction);
@@ -95,7 +96,9 @@ class UseMarker {
       need(instruction.getOperand(0));
     }
     site_ = {.use = UseKind::Address};
-    if (auto* step = dyn_cast<GetElementPtrInst>(&instruction)) {
+    if (checksIndirectCall(instruction)) {
+      need(Marker(cast<CallInst>(instruction)).pointer());
+    } else if (auto* step = dyn_cast<GetElementPtrInst>(&instruction)) {
       for (Value* index : step->indices()) need(index);
     } else if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst, IndirectBrInst, AllocaInst>(instruction)) {
       need(instruction.getOperand(0));

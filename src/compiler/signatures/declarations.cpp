@@ -36,9 +36,10 @@ class Lister {
 
   void addVariable(const GlobalObject& variable, const SymbolFact& fact) {
     // `extern char name;` is how tables of symbols get an address.
-    const bool isLabel = variable.getValueType()->isIntegerTy(8) && none_of(variable.users(), [](const User* user) {
-                           return isa<LoadInst>(user) || (isa<StoreInst>(user) && !user->getOperand(0)->getType()->isPointerTy());
-                         });
+    const bool isLabel =
+        variable.getValueType()->isIntegerTy(8) && none_of(variable.users(), [](const User* user) {
+          return isa<LoadInst>(user) || (isa<StoreInst>(user) && !user->getOperand(0)->getType()->isPointerTy());
+        });
     if (!isLabel || isStrict_) add(variable, fact, SymbolRole::Declaration, facts_.describe(fact.type));
   }
 

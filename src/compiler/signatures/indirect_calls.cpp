@@ -34,10 +34,9 @@ bool fitsKnownCallee(const Marker& marker) {
   const auto* callee = dyn_cast<Function>(marker.operand(0));
   if (callee == nullptr || callee->isDeclaration() || callee->isInterposable()) return false;
   const auto shapeIn = [](Attribute attribute) { return abi::Shape(attribute.getValueAsString()); };
-  return !callee->hasFnAttribute(kShapeAttribute) ||
-         abi::compareCall(shapeIn(marker.call().getFnAttr(kShapeAttribute)),
-                          shapeIn(callee->getFnAttribute(kShapeAttribute)),
-                          abi::Words::AreAlike) < abi::Mismatch::Result;
+  return !callee->hasFnAttribute(kShapeAttribute) || abi::compareCall(shapeIn(marker.call().getFnAttr(kShapeAttribute)),
+                                                                      shapeIn(callee->getFnAttribute(kShapeAttribute)),
+                                                                      abi::Words::AreAlike) < abi::Mismatch::Result;
 }
 
 constexpr CustomCheck kCheck{emitCheck, fitsKnownCallee}, kStrictCheck{emitCheck};
@@ -84,6 +83,10 @@ bool mayBeCallee(const Function& function, const Compilation& compilation) {
 }
 
 }  // namespace
+
+bool checksIndirectCall(const Instruction& instruction) {
+  return isMarker(instruction) && cast<CallInst>(instruction).hasFnAttr(kShapeAttribute);
+}
 
 bool bypassesDeclaration(const CallBase& call, const SignatureFacts& facts) {
   const auto* callee = dyn_cast<Function>(call.getCalledOperand());

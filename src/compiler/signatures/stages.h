@@ -13,6 +13,9 @@ void listDeclarations(llvm::Module& module, Compilation& compilation);
 
 void markIndirectCalls(llvm::Module& module, Compilation& compilation);
 
+/// Whether it is the marker for such a call, which is the first to use the pointer.
+bool checksIndirectCall(const llvm::Instruction& instruction);
+
 /// Whether the call reaches a function by way of a pointer or a cast, and so not as its declaration says.
 bool bypassesDeclaration(const llvm::CallBase& call, const SignatureFacts& facts);
 

@@ -18,7 +18,8 @@ void reportElement(const abi::Remark& access, std::uint64_t index, std::uint64_t
   const char* accessor = access.texts[abi::kAccessor].get();
   const char* container = access.texts[abi::kContainer].get();
   const char* expression = access.site.text.get();
-  if (expression != nullptr || accessor != nullptr) message << '`' << (expression != nullptr ? expression : accessor) << "` ";
+  if (expression != nullptr || accessor != nullptr)
+    message << '`' << (expression != nullptr ? expression : accessor) << "` ";
   if (accessor != nullptr) {
     message << "asks for an element of ";
   } else {

@@ -19,7 +19,8 @@ abi::Shape shapeOf(const abi::Remark& remark) { return abi::Shape(textOf(remark,
 void describe(Text& out, const abi::Remark& remark, Mismatch mismatch) {
   constexpr std::size_t kLongest = 200;
   const std::string_view type = textOf(remark, abi::kSpelling);
-  out << '`' << std::string_view(type.data(), std::min(type.size(), kLongest)) << (type.size() > kLongest ? "...`" : "`");
+  out << '`' << std::string_view(type.data(), std::min(type.size(), kLongest))
+      << (type.size() > kLongest ? "...`" : "`");
   if (mismatch != Mismatch::Size) return;
   abi::Shape shape = shapeOf(remark);
   const std::uint64_t element = shape.take().size;
