@@ -30,6 +30,31 @@ void belay_ignore_block(const void* pointer);
 /* Prints what the pointer points into, and that block's history, to standard error. */
 void belay_describe(const void* pointer);
 
+#define BELAY_NOTHROW __attribute__((__nothrow__))
+
+/* For the functions of a pool. One that makes any of these calls may reach all of the pool's storage, and so may its
+ * callees. */
+
+/* The bytes are a block from now on, and are unset: their contents are lost. Returns `start`. */
+BELAY_NOTHROW void* belay_piece_allocated(const void* start, size_t size);
+
+/* The same for bytes that keep their contents. */
+BELAY_NOTHROW void* belay_piece_adopted(const void* start, size_t size);
+
+/* The piece that starts here is freed. */
+BELAY_NOTHROW void belay_piece_released(const void* start);
+
+/* All pieces in these bytes are freed. */
+BELAY_NOTHROW void belay_pool_reset(const void* start, size_t size);
+
+/* These bytes are ordinary memory again. Storage that is freed, unmapped or out of scope needs no such call. */
+BELAY_NOTHROW void belay_pool_destroyed(const void* start, size_t size);
+
+/* For a function of the pool that makes none of the other calls. */
+BELAY_NOTHROW void belay_in_pool(void);
+
+#undef BELAY_NOTHROW
+
 #ifdef __cplusplus
 }
 #endif
@@ -45,6 +70,20 @@ void belay_describe(const void* pointer);
 BELAY_STUB size_t belay_check_leaks(void) { return 0; }
 BELAY_STUB void belay_ignore_block(const void* pointer) { (void)pointer; }
 BELAY_STUB void belay_describe(const void* pointer) { (void)pointer; }
+BELAY_STUB void* belay_piece_adopted(const void* start, size_t size) {
+  union {
+    const void* given;
+    void* same;
+  } piece;
+  (void)size;
+  piece.given = start;
+  return piece.same;
+}
+BELAY_STUB void* belay_piece_allocated(const void* start, size_t size) { return belay_piece_adopted(start, size); }
+BELAY_STUB void belay_piece_released(const void* start) { (void)start; }
+BELAY_STUB void belay_pool_reset(const void* start, size_t size) { (void)start, (void)size; }
+BELAY_STUB void belay_pool_destroyed(const void* start, size_t size) { (void)start, (void)size; }
+BELAY_STUB void belay_in_pool(void) {}
 
 #undef BELAY_STUB
 

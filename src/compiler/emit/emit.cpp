@@ -11,6 +11,7 @@
 #include "compiler/emit/globals.h"
 #include "compiler/mark/mark.h"
 #include "compiler/plan/escapes.h"
+#include "compiler/pools/pools.h"
 #include "compiler/signatures/signatures.h"
 
 namespace belay::compiler {
@@ -77,6 +78,7 @@ PreservedAnalyses EmitPass::run(Module& module, ModuleAnalysisManager& /*analyse
     function->removeFnAttr(kKeepScopes);
     addMark(*function, compilation_.tracksUnset());
     prepareFunction(*function, compilation_);
+    markPoisonTests(*function, compilation_);
   }
 
   SmallVector<GlobalVariable*> blocks;
@@ -93,6 +95,7 @@ PreservedAnalyses EmitPass::run(Module& module, ModuleAnalysisManager& /*analyse
   Descriptors descriptors(module, compilation_);
   const CallGraphFacts graph(module, compilation_);
   for (Function* function : functions) emitFunction(*function, compilation_, descriptors, graph, contained, optimised_);
+  for (Function* function : functions) emitPoolScope(*function);
   for (Function* function : functions) forgetMemoryEffects(*function);
   emitSignatures(module, compilation_, descriptors);
   emitGlobals(module, descriptors, blocks);

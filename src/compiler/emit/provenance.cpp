@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 
 #include "compiler/plan/lanes.h"
+#include "compiler/pools/asked_pieces.h"
 
 namespace belay::compiler {
 
@@ -87,6 +88,10 @@ Value* Provenances::ofRoot(Value* root, Source source, bool whole) {
   if (markerKindOf(*root) == MarkerKind::Ended) {
     return code_.call(Entry::ended,
                       emission_.descriptors.variable(*getUnderlyingObject(Marker(*cast<CallInst>(root)).pointer())));
+  }
+  if (isAskedPiece(*root, emission_.compilation)) {
+    const Marker marker(*cast<CallInst>(root));
+    return provenanceOfAskedPiece(emission_, marker, get(emission_.origins.of(marker.pointer()).base, true));
   }
   if (source == Source::Value) return byValue(root);
   if (const Value* slot = slotOf(*root, emission_.slots)) {

@@ -123,6 +123,7 @@ PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyse
     exempt == Exempt::No ? markUses(function, compilation_) : markAllSet(function);
   }
   if (compilation_.checks(abi::Kind::Leak)) markLosses(module, compilation_);
+  markPieces(module, compilation_);
   return PreservedAnalyses::none();
 }
 

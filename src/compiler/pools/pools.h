@@ -11,9 +11,25 @@ class ASTContext;
 
 namespace belay::compiler {
 
+/// What a member function of the program's own `std::pmr::memory_resource` does to its pieces.
+enum class ResourceRole : std::uint8_t { None, Gives, Takes, Changes };
+
+struct PoolFacts {
+  llvm::StringMap<ResourceRole> members;  ///< By symbol.
+};
+
 void collectPoolFacts(clang::ASTContext& context, Compilation& compilation);
 
-/// Before any other mark is made.
+/// Finds the functions of pools, before any other mark is made.
 void markPools(llvm::Module& module, Compilation& compilation);
+
+/// After all other marks.
+void markPieces(llvm::Module& module, Compilation& compilation);
+
+/// Around everything else that has been emitted, if the function is a pool's.
+void emitPoolScope(llvm::Function& function);
+
+/// Code that poisons memory may hold a provenance from before that, so in its file each access asks by its address too.
+void markPoisonTests(llvm::Function& function, Compilation& compilation);
 
 }  // namespace belay::compiler

@@ -1,6 +1,9 @@
 #include "runtime/blocks/block.h"
 
 #include "runtime/threads/traces.h"
+#include "runtime/blocks/arguments.h"
+#include "runtime/blocks/mappings.h"
+#include "runtime/blocks/pieces.h"
 
 namespace belay::runtime {
 namespace {
@@ -27,7 +30,7 @@ Block variableBlock(Record record) {
   const Address end = record.end();
   if (start == 0 || end == ~Address{0}) return {};
   const abi::Variable* variable = variableIn(loadRelaxed(recordAt(start)[Lane::Identity]));
-  if (variable == nullptr) return {};
+  if (variable == nullptr) return argumentsStartingAt(start);
   if (end == ~abi::kScopeEnded) {
     return {.state = Block::State::Ended, .range = {start, start + variable->size}, .variable = variable};
   }
@@ -70,6 +73,8 @@ Block blockOf(Provenance provenance) {
   switch (record.use()) {
     case ZoneUse::Heap: return heapBlock(record);
     case ZoneUse::Granules: return variableBlock(record);
+    case ZoneUse::Pieces: return pieceBlock(record);
+    case ZoneUse::Mappings: return mappingBlock(record);
     case ZoneUse::Special: break;
   }
   if (record == kNullRecord) return {.state = Block::State::Null};

@@ -18,12 +18,19 @@ struct Block {
 
   State state = State::Unknown;
   Range range;
-  const abi::Variable* variable = nullptr;  ///< Null for a heap block.
+  const abi::Variable* variable = nullptr;  ///< Null for a block that has an `origin`.
   Origin origin;
   TraceId freedBy = TraceId::None;
+  const abi::Site* madeAt = nullptr;  ///< For a piece with no history.
 
   [[nodiscard]] bool exists() const { return state >= State::Live; }
-  [[nodiscard]] bool onHeap() const { return exists() && variable == nullptr; }
+  [[nodiscard]] bool onHeap() const { return exists() && variable == nullptr && origin.allocator < Allocator::Piece; }
+  [[nodiscard]] bool isMapped() const {
+    return origin.allocator == Allocator::Mapping || origin.allocator == Allocator::Segment;
+  }
+
+  /// A mapping's last page may be read to its end.
+  [[nodiscard]] Range readable() const { return {range.start, isMapped() ? roundUp(range.end, kPageSize) : range.end}; }
 };
 
 /// The `Identity` word of a local or global: flags, then its `Variable`, then a serial number that a local gets when

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runtime/records/notes.h"
+#include "runtime/blocks/storage.h"
 
 namespace belay::runtime {
 namespace {
@@ -46,6 +47,7 @@ void remove(const Global& global) {
   if (kHeapSpace.contains(granules.start)) return;
   clearGranules(granules);
   dropNotes(granules);
+  forgetParts(granules);
   forEachChunkPart(granules, [](Range part) {
     if (!hasGranules(chunkOf(part.start))) mapChunk(part.start, 0, Record());
   });

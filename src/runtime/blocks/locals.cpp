@@ -25,7 +25,8 @@ void extendUpwards(Address address) {
   const Address next = roundDown(address, kChunkSize) + kChunkSize;
   if (next % kWindowSize == 0) return;
   if (!isStack(next)) {
-    if (kHeapSpace.contains(next) || (chunkOf(next).firstRecord != 0 && !hasGranules(chunkOf(next)))) return;
+    const Record above(chunkOf(next).firstRecord);
+    if (kHeapSpace.contains(next) || (above != Record() && !isMapping(above) && !hasGranules(chunkOf(next)))) return;
     makeStack(next);
   }
   if (kHeapSpace.contains(next) && &spanOf(next) != &spanOf(address)) return;

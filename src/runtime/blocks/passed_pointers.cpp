@@ -28,7 +28,7 @@ void settle(const Thread& thread, Address value) {
   if (thread.passedInUse != 0 || !thread.stack.contains(value) || std::ranges::any_of(thread.returned, returning)) {
     return;
   }
-  if (std::uint8_t& flags = chunkOf(value).flags; (loadRelaxed(flags) & abi::kStack) != 0) {
+  if (std::uint8_t& flags = chunkOf(value).flags; (loadRelaxed(flags) & abi::kStack) != 0 && !holdsParts(value)) {
     clearFlags(flags, abi::kContested);
   }
 }
@@ -51,7 +51,7 @@ bool isChecked(Address function) {
 [[gnu::noinline, clang::preserve_most]] Provenance receiveContested(Address value, Address callee, std::uint32_t index,
                                                                     std::uint32_t flags) {
   const std::optional<Record> record = takePassed(self(), value, callee, index);
-  return record ? strayProvenance(value, *record, flags) : recordAt(value).provenance();
+  return record ? strayProvenance(value, *record, flags) : provenanceAt(value);
 }
 
 [[gnu::noinline, clang::preserve_most]] Provenance collectContested(Address value, Address frame, std::uint32_t flags) {
@@ -62,12 +62,19 @@ bool isChecked(Address function) {
     settle(thread, value);
     return strayProvenance(value, Record::of(returned.provenance), flags);
   }
-  return recordAt(value).provenance();
+  // A pool returns the piece that it has just announced, though it may be where the storage starts.
+  if (const Record piece = thread.pools.latest; thread.pools.isReturned && piece.start() == value && !isInPool(thread)) {
+    thread.pools.isReturned = false;
+    if (isStray(value, piece)) return strayProvenance(value, piece, flags);
+  }
+  return provenanceAt(value);
 }
 
 [[gnu::noinline, clang::preserve_most]] void yieldUnusual(Address value, Provenance provenance, Address frame) {
   Record record = provenance == Provenance::ByValue ? recordAt(value) : Record::of(provenance);
-  const bool dying = Range{stackPointer(), frame}.contains(record.start()) && record.use() == ZoneUse::Granules;
+  const Range frameRange{stackPointer(), frame};
+  if (isPiece(record) && frameRange.contains(record.start())) record = storageOf(record);
+  const bool dying = frameRange.contains(record.start()) && record.use() == ZoneUse::Granules;
   if (!dying && !isStray(value, record)) return;
   if (dying) record = tombstoneOf(blockOf(record.provenance()).variable);
   registerStray(value, record);

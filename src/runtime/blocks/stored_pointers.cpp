@@ -25,16 +25,6 @@ bool isLocal(Record record) {
   return identity & ~kIdentityFlags;
 }
 
-/// The same on any stack.
-std::uint64_t lifeOf(Record head, Thread& thread) {
-  std::uint64_t identity = loadRelaxed(head[Lane::Identity]);
-  if (identity >> kSerialShift == 0) {
-    __atomic_compare_exchange_n(&head[Lane::Identity], &identity, withSerial(identity, thread), false, __ATOMIC_RELAXED,
-                                __ATOMIC_RELAXED);
-  }
-  return loadRelaxed(head[Lane::Identity]) & ~kIdentityFlags;
-}
-
 [[gnu::always_inline]] inline bool isAlive(const Note& note, Record head) {
   return head.start() == note.start && head.end() != ~abi::kScopeEnded &&
          (loadRelaxed(head[Lane::Identity]) & ~kIdentityFlags) == note.identity;
@@ -67,22 +57,25 @@ bool mayBeRewritten(Address value, const Note& note, std::uint32_t flags, Addres
 }
 
 [[gnu::noinline, clang::preserve_most]] Provenance recallUnusual(Address value, Address location, std::uint32_t flags) {
-  const Record byValue = recordAt(value);
   const std::optional<Note> note = readNote(location);
   if (!note || !note->describes(value)) {
     const std::optional<Record> variadic = takeVariadic(value, location);
-    return variadic ? strayProvenance(value, *variadic, flags) : byValue.provenance();
+    return variadic ? strayProvenance(value, *variadic, flags) : provenanceAt(value);
   }
   if (note->start == Note::kNoBlock) return strayProvenance(value, Record(), flags);
+  if (note->identity == Note::kOfPiece) {
+    const std::optional<Record> piece = pieceAt(note->start, note->epoch);
+    return piece && piece->start() == note->start ? strayProvenance(value, *piece, flags) : provenanceAt(value);
+  }
   const Record record =
       note->identity == 0 && kHeapSpace.contains(note->start) ? heapRecordAt(note->start) : recordAt(note->start);
   if (note->identity == 0 || (note->start != 0 && isAlive(*note, record))) {
-    if (record.start() != note->start || !isStray(value, record)) return byValue.provenance();
+    if (record.start() != note->start || !isStray(value, record)) return provenanceAt(value);
     return strayProvenance(value, record, flags);
   }
   if (mayBeRewritten(value, *note, flags, BELAY_CALLER().fp)) {
     dropNote(location);
-    return byValue.provenance();
+    return provenanceAt(value);
   }
   return strayProvenance(value, tombstoneOf(variableIn(note->identity)), flags);
 }
@@ -92,6 +85,9 @@ void rememberStray(Address value, Record record, Address location) {
   Note note{value, record.start(), 0, thread.epoch};
   if (isTombstone(record)) {
     note.identity = record[Lane::Identity];
+  } else if (isPiece(record)) {
+    note.identity = Note::kOfPiece;
+    note.epoch = pieceBlock(record).range.size();
   } else if (record.isBlank()) {
     note.start = Note::kNoBlock;
   } else if (isLocal(record)) {
@@ -108,7 +104,8 @@ void rememberStray(Address value, Record record, Address location) {
 
 [[gnu::noinline, clang::preserve_most]] void rememberUnusual(Address value, Provenance provenance, Address location) {
   const abi::Chunk& chunk = chunkOf(value);
-  const Record record = provenance == Provenance::ByValue ? recordIn(chunk, value) : Record::of(provenance);
+  Record record = provenance == Provenance::ByValue ? recordIn(chunk, value) : Record::of(provenance);
+  if (isPiece(record) && !isStray(value, record)) record = recordIn(chunk, value);
   if (isStray(value, record)) {
     rememberStray(value, record, location);
   } else if ((loadRelaxed(chunk.flags) & abi::kStack) != 0 && !record.isBlank() &&
@@ -141,6 +138,15 @@ void doubtStraysIn(Address holder) {
 }  // namespace
 
 bool anyStrayNoted;
+
+std::uint64_t lifeOf(Record head, Thread& thread) {
+  std::uint64_t identity = loadRelaxed(head[Lane::Identity]);
+  if (identity >> kSerialShift == 0) {
+    __atomic_compare_exchange_n(&head[Lane::Identity], &identity, withSerial(identity, thread), false, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
+  }
+  return loadRelaxed(head[Lane::Identity]) & ~kIdentityFlags;
+}
 
 void handToPlainCode(Address first, Address second, Address third) {
   for (const Address pointer : {first, second, third}) {
@@ -179,8 +185,8 @@ void belay_remember(Address value, Provenance provenance, Address location) {
   const Chunk& chunk = chunkOf(value);
   const Record record = recordIn(chunk, value);
   const Address start = record.start();
-  const bool isHome = provenance == Provenance::ByValue ||
-                      (Record(static_cast<std::uint64_t>(provenance)).start() == start && start != 0);
+  const Record own(static_cast<std::uint64_t>(provenance));
+  const bool isHome = provenance == Provenance::ByValue || (own.start() == start && start != 0 && !isPiece(own));
   Thread* thread = currentThread;
   if (isHome && value >= start) [[likely]] {
     if ((loadRelaxed(chunk.flags) & kStack) == 0 || start == 0 || location - start < record.end() - start) {

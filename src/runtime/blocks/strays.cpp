@@ -27,12 +27,24 @@ bool straysReach(Record head, Record other) {
   return low <= start && start <= high;
 }
 
+bool hasMoved(Record record) { return (record.use() == ZoneUse::Heap || isMapping(record)) && has(record, kMoved); }
+
+/// A stand-in for the record, which sends every access to the runtime.
+Provenance proxyOf(Record record) {
+  if (loadRelaxed(record[Lane::Proxy]) == 0) storeRelaxed(record[Lane::Proxy], abi::kScopeEnded);
+  return Provenance{(record + static_cast<unsigned>(Lane::Proxy) * kRecordsPerZone).number() | abi::kStray};
+}
+
+bool mayHavePoison(Record record, Address value) {
+  return (loadRelaxed(chunkOf(value).runtimeFlags) & kHoldsPoison) != 0 && !record.isBlank();
+}
+
 }  // namespace
 
 bool isInSuccessor(Record record, Address address, std::uint64_t size) {
-  if (record.use() != ZoneUse::Heap || !has(record, kMoved)) return false;
+  if (!hasMoved(record)) return false;
   Record latest = record;
-  for (int moves = 0; moves < 64 && latest.use() == ZoneUse::Heap && has(latest, kMoved); ++moves) {
+  for (int moves = 0; moves < 64 && hasMoved(latest); ++moves) {
     const Address next = loadRelaxed(latest[Lane::Successor]);
     storeRelaxed(record[Lane::Successor], next);  // so that the chain is followed once
     latest = recordAt(next);
@@ -40,7 +52,13 @@ bool isInSuccessor(Record record, Address address, std::uint64_t size) {
   return latest == recordAt(address) && latest.admits(address, size);
 }
 
+Provenance provenanceAmongParts(Address value) {
+  const Record record = recordAmongPieces(value);
+  return mayHavePoison(record, value) ? proxyOf(record) : record.provenance();
+}
+
 void registerStray(Address value, Record record) {
+  if (isPiece(record) && isStray(value, storageOf(record))) registerStray(value, storageOf(record));
   setFlags(chunkOf(value).flags, abi::kContested);
   if (record.use() == ZoneUse::Special || record.isBlank()) return;
   const Record head = headOf(record);
@@ -55,9 +73,9 @@ void registerStray(Address value, Record record) {
 }
 
 Provenance strayProvenance(Address value, Record record, std::uint32_t lookupFlags) {
-  if ((lookupFlags & abi::kBothBounds) == 0 && value < record.start()) {
-    storeRelaxed(record[Lane::Proxy], abi::kScopeEnded);
-    record = record + static_cast<unsigned>(Lane::Proxy) * kRecordsPerZone;
+  if (isPiece(record) && isInPool(self())) record = storageOf(record);
+  if (((lookupFlags & abi::kBothBounds) == 0 && value < record.start()) || mayHavePoison(record, value)) {
+    return proxyOf(record);
   }
   return Provenance{record.number() | abi::kStray};
 }
@@ -65,9 +83,9 @@ Provenance strayProvenance(Address value, Record record, std::uint32_t lookupFla
 bool lostStrayExplains(Provenance seeming, Address address, std::uint64_t size) {
   const Record holder = recordAt(address);
   const Record record = Record::of(seeming);
-  if (holder.isBlank() || !holder.admits(address, size) || headOf(holder) == headOf(record)) return false;
   if (record.isBlank() || isTombstone(record)) return false;
   if (isInSuccessor(record, address, size)) return true;
+  if (holder.isBlank() || !holder.admits(address, size) || headOf(holder) == headOf(record)) return false;
   // Either the pointer is the holder's, or comes from one that is; or plain code has put an equal value under a note.
   const bool wasNoted = (static_cast<std::uint64_t>(seeming) & abi::kStray) != 0 && record.use() != ZoneUse::Special;
   return straysReach(headOf(holder), record) ||

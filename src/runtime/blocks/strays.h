@@ -5,22 +5,23 @@
 #pragma once
 
 #include "abi/entry_points.h"
-#include "runtime/blocks/block.h"
+#include "runtime/blocks/pieces.h"
 
 namespace belay::runtime {
 
-/// Whether the bytes are in the block that one or more calls of `realloc` have moved this one to. Programs carry their
+/// Whether the bytes are in the block that one or more calls of `realloc` or `mremap` have moved this one to. Programs carry their
 /// pointers over by adding the distance between the two.
 bool isInSuccessor(Record record, Address address, std::uint64_t size);
 
 /// The quick answer for most pointers: the value is inside the bounds of a real record, or at their end.
 [[gnu::always_inline]] inline bool isPlainlyHome(Address value, Provenance provenance) {
   const Record record(static_cast<std::uint64_t>(provenance));  // addressing drops the stray bit
-  return record.start() - 1 < value && value <= record.end();
+  return record.start() - 1 < value && value <= record.end() && !isPiece(record);
 }
 
 /// Whether the value, taken alone, would mislead a check about a pointer that belongs to `record`.
 [[gnu::always_inline]] inline bool isStray(Address value, Record record) {
+  if (isPiece(record)) return strayFromPiece(value, record);
   const Record byValue = recordAt(value);
   const Address start = record.start();
   if (byValue == record) return value < start;
@@ -28,6 +29,15 @@ bool isInSuccessor(Record record, Address address, std::uint64_t size);
   if (record == kNullRecord || record == kUnallocatedRecord || isInSuccessor(record, value, 0)) return false;
   return start == 0 || byValue.start() != start || (byValue.use() == ZoneUse::Heap) != (record.use() == ZoneUse::Heap);
 }
+
+/// The provenance for a pointer that is no stray.
+[[clang::preserve_most]] Provenance provenanceAmongParts(Address value);
+inline Provenance provenanceAt(Address value) {
+  return holdsParts(value) ? provenanceAmongParts(value) : recordAt(value).provenance();
+}
+
+/// Names this life of the local that starts in `head`'s granule.
+std::uint64_t lifeOf(Record head, Thread& thread);
 
 /// Records that a pointer to this block has this value, and makes look-ups of the value take the slow path.
 void registerStray(Address value, Record record);

@@ -5,6 +5,7 @@
 #include "runtime/blocks/passed_pointers.h"
 #include "runtime/blocks/strays.h"
 #include "runtime/findings/report.h"
+#include "runtime/blocks/mappings.h"
 
 namespace belay::runtime {
 namespace {
@@ -40,6 +41,8 @@ bool isUsableAddress(Address address, std::uint64_t size) {
 /// Whether the bytes are in the block's own slot, where a write hurts nothing else.
 bool staysInSlot(const Block& block, Address address, std::uint64_t size) {
   if (!block.exists() || block.range.start == 0) return false;
+  if (block.isMapped()) return block.state == State::Live && block.readable().holds(address, size);
+  if (!block.onHeap() && block.variable == nullptr) return false;
   if (!block.onHeap()) {
     return Range{block.range.start, block.range.start + abi::paddedSize(block.range.size())}.holds(address, size) &&
            !recordAt(block.range.start).isBlank();
@@ -47,6 +50,23 @@ bool staysInSlot(const Block& block, Address address, std::uint64_t size) {
   const Record own = recordAt(block.range.start);
   return size < kHeapSpace.size() && kHeapSpace.holds(address, size) && recordAt(address) == own &&
          recordAt(address + size - 1) == own;
+}
+
+std::optional<Finding> judgePoison(const Block& block, Address address, std::uint64_t size, CallPoint caller) {
+  const std::optional<Address> poisoned = findPoison({address, address + size});
+  if (!poisoned) return std::nullopt;
+  return Finding{.kind = poisonAt(*poisoned) == Poison::Released ? Kind::UseAfterFree : Kind::OutOfBounds,
+                 .caller = caller,
+                 .reason = "poisoned",
+                 .address = address,
+                 .size = size,
+                 .block = block.exists() ? block : blockOf(recordAt(address).provenance())};
+}
+
+bool readsTailOfMapping(const Finding& finding) {
+  return finding.block.isMapped() && finding.kind == Kind::OutOfBounds && finding.operation == operationName(false) &&
+         !finding.member && finding.reason != "poisoned" &&
+         finding.block.readable().holds(finding.address.value_or(0), finding.size.value_or(1));
 }
 
 void describe(Finding& finding, const Access& access) {
@@ -97,7 +117,7 @@ std::optional<Finding> foreseeFault(Provenance provenance, const Access& access,
   reportAccess(*finding);
   const Block& block = finding->block;
   if (staysInSlot(block, start, size)) return size;
-  return block.state == State::Live && block.range.contains(start) ? block.range.end - start : 0;
+  return block.state == State::Live && block.range.contains(start) ? std::min(size, block.range.end - start) : 0;
 }
 
 /// The test that optimised code makes inline, on the real record. A known variable fails it.
@@ -105,7 +125,7 @@ std::optional<Finding> foreseeFault(Provenance provenance, const Access& access,
   const auto number = static_cast<std::uint64_t>(provenance);
   if ((number & abi::kStray) == 0) return Record(number).admits(address, size);
   const Record record = Record::of(provenance);
-  return record != Record() && record.admits(address, size);
+  return record != Record() && record.admits(address, size) && !loadRelaxed(anyPoison);
 }
 
 [[gnu::noinline, clang::preserve_most]] void reportSubscript(Provenance provenance, const abi::Subscript& subscript,
@@ -151,10 +171,15 @@ std::optional<Finding> foreseeFault(Provenance provenance, const Access& access,
 }  // namespace
 
 std::optional<Finding> judgeAccess(Provenance provenance, Address address, std::uint64_t size, CallPoint caller) {
-  const Block block = blockOf(provenance);
-  if (size == 0 || block.state == State::Unknown || (block.state == State::Live && block.range.holds(address, size))) {
-    return std::nullopt;
+  if (size == 0) return std::nullopt;
+  if (const Record record = Record::of(provenance); isPiece(record)) {
+    provenance = judgeOfPiece(record, address).provenance();
   }
+  const Block block = blockOf(provenance);
+  if (block.state == State::Unknown || (block.state == State::Live && block.range.holds(address, size))) {
+    return judgePoison(block, address, size, caller);
+  }
+  if (block.isMapped() && isMappedUnseen(block, address, size)) return std::nullopt;
   if (block.state == State::Null ? isUsableAddress(address, size) : lostStrayExplains(provenance, address, size)) {
     return std::nullopt;
   }
@@ -178,6 +203,7 @@ std::optional<Finding> judgeAccess(Provenance provenance, Address address, std::
 }
 
 void reportAccess(const Finding& finding) {
+  if (readsTailOfMapping(finding)) return;
   const Address start = finding.address.value_or(0);
   Thread& thread = self();
   const bool walksOn = start != thread.lastFault.start && start - thread.lastFault.start + kPageSize < 2 * kPageSize;
@@ -197,7 +223,7 @@ void blameArgument(Finding& finding, std::uint32_t model, unsigned index) {
   finding.callee = abi::kModels[model].name;
   finding.argument = index + 1;
   const bool readsString = abi::kModels[model].effects[0].action == abi::Action::ReadString;
-  if (readsString && finding.kind == Kind::OutOfBounds && finding.operation == operationName(false) &&
+  if (readsString && finding.kind == Kind::OutOfBounds && finding.reason != "poisoned" && finding.operation == operationName(false) &&
       finding.block.range.contains(finding.address.value_or(0))) {
     finding.reason = "unterminated";
   }

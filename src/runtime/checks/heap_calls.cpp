@@ -4,12 +4,14 @@
 #include "runtime/blocks/strays.h"
 #include "runtime/checks/access.h"
 #include "runtime/findings/report.h"
+#include "runtime/blocks/storage.h"
 
 namespace belay::runtime {
 namespace {
 
 /// A block whose release has been refused is no leak as well.
 void excuse(const Block& block) {
+  if (!block.onHeap()) return;
   if (const std::optional<Record> record = liveBlockAt(block.range.start)) addRemark(*record, kIgnored);
 }
 
@@ -64,6 +66,7 @@ std::optional<Record> examineRelease(Address pointer, Release how, CallPoint cal
   if (pointer == self().unset.lastValue && !kHeapSpace.contains(pointer)) return std::nullopt;  // reported as unset
   const Record byValue = kHeapSpace.contains(pointer) ? heapRecordAt(pointer) : recordAt(pointer);
   Record record = takeReleased(pointer).value_or(byValue);
+  if (isPiece(record)) record = byValue;
   if (lostStrayExplains(Provenance{record.number() | abi::kStray}, pointer, 0)) record = byValue;
   const Block block = blockOf(record.provenance());
   Finding finding{.kind = Kind::InvalidFree,
@@ -83,6 +86,7 @@ std::optional<Record> examineRelease(Address pointer, Release how, CallPoint cal
     finding.kind = Kind::AllocMismatch;
     finding.reason = mismatch(how, block);
     if (!finding.reason.empty()) report(finding);
+    forgetParts(block.range);
     return record;
   } else if (block.onHeap()) {
     finding.reason = block.range.holds(pointer, 0) ? "interior" : "outside";

@@ -27,10 +27,11 @@ struct Request {
     startWatcherFor(trace);
   }
   const bool statesAlignment = request.allocator != Allocator::Malloc && request.alignment != 0;
-  const Origin origin{
+  const Origin stated{
       .allocator = request.allocator,
       .alignmentLog = statesAlignment ? static_cast<std::uint64_t>(std::countr_zero(request.alignment)) : 0,
       .trace = static_cast<std::uint32_t>(trace)};
+  const auto origin = std::bit_cast<Origin>(std::bit_cast<std::uint64_t>(stated) | thread.remarksAtBirth);
   Contents contents = request.zeroed ? Contents::Zeroes : Contents::Any;
   if (anyCodeTracksUnset && !request.isFilledByCaller) {
     contents = request.zeroed ? Contents::SetZeroes : Contents::Unset;

@@ -12,6 +12,7 @@ namespace {
 
 constexpr unsigned kRecordVersion = 1;
 constexpr std::string_view kAllocatorNames[] = {"malloc", "new", "new[]"};
+constexpr std::string_view kOtherBlockNames[] = {"piece", "mapping", "segment", "argument-vectors", "argument-strings"};
 constexpr std::string_view kStorageNames[] = {"local",  "parameter",    "temporary", "alloca",
                                               "global", "thread-local", "literal"};
 
@@ -84,13 +85,15 @@ void writeVariable(JsonWriter& json, const Block& block) {
 
 void writeBlock(JsonWriter& json, const Block& block) {
   if (block.range.start != 0) json.number("start", block.range.start);
-  if (!block.onHeap()) {
+  if (block.variable != nullptr || block.state == Block::State::Ended) {
     writeVariable(json, block);
     return;
   }
-  json.string("storage", "heap");
+  const auto allocator = static_cast<unsigned>(block.origin.allocator);
+  json.string("storage", block.onHeap() ? "heap" : kOtherBlockNames[allocator - static_cast<unsigned>(Allocator::Piece)]);
   if (block.range.start != 0) json.number("size", block.range.size());
-  json.string("allocator", kAllocatorNames[static_cast<unsigned>(block.origin.allocator)]);
+  if (block.onHeap()) json.string("allocator", kAllocatorNames[allocator]);
+  if (block.madeAt != nullptr) writeSite(json, "declared", *block.madeAt);
   if (block.origin.alignment() != 0) json.number("alignment", block.origin.alignment());
   writeEvent(json, "allocated", block.origin.traceId());
   writeEvent(json, "freed", block.freedBy);

@@ -11,7 +11,17 @@ namespace belay::runtime {
 enum class TraceId : std::uint32_t { None = 0 };
 inline constexpr unsigned kTraceIdBits = 26;
 
-enum class Allocator : std::uint8_t { Malloc, New, NewArray };
+enum class Allocator : std::uint8_t {
+  Malloc,
+  New,
+  NewArray,
+  // The blocks of these are not the heap's.
+  Piece,
+  Mapping,
+  Segment,
+  ArgumentVectors,
+  ArgumentStrings,
+};
 
 /// The high bits of a heap block's `Identity` word.
 enum LeakRemark : std::uint64_t {
@@ -22,15 +32,17 @@ enum LeakRemark : std::uint64_t {
   kReported = kIgnored << 4,
   kRoot = kIgnored << 5,  ///< Only while lost blocks are sorted into structures, as is the next.
   kUnclaimed = kIgnored << 6,
+  kRootRegion = kIgnored << 7,  ///< Ignored until the program says otherwise.
+  kMeasured = kIgnored << 8,    ///< The program has asked for its usable size.
 };
 
 /// The `Identity` word of a heap block.
 struct Origin {
   std::uint64_t flags : 3 = 0;  ///< `IdentityFlag`s
-  Allocator allocator : 2 = Allocator::Malloc;
+  Allocator allocator : 4 = Allocator::Malloc;
   std::uint64_t alignmentLog : 6 = 0;  ///< Of an aligned `new`; else 0.
   std::uint64_t trace : kTraceIdBits = 0;
-  std::uint64_t remarks : 64 - 11 - kTraceIdBits = 0;  ///< `LeakRemark`s
+  std::uint64_t remarks : 64 - 13 - kTraceIdBits = 0;  ///< `LeakRemark`s
 
   static Origin of(Record record) { return std::bit_cast<Origin>(loadRelaxed(record[Lane::Identity])); }
   [[nodiscard]] TraceId traceId() const { return TraceId{static_cast<std::uint32_t>(trace)}; }

@@ -65,7 +65,7 @@ void belay_lend(Address first, Address second, Address third) {
     if (pointer == 0) continue;
     lend(thread, pointer, true);
     const Record holder = recordAt(pointer);
-    if (holder.isBlank() || !holder.admits(pointer, 1) ||
+    if (!isReadableBlock(holder) || !holder.admits(pointer, 1) ||
         (loadRelaxed(chunkOf(pointer).runtimeFlags) & kGuarded) != 0) {
       continue;
     }

@@ -23,7 +23,7 @@ TraceId firstOwnTrace{1};
 std::atomic<std::uint64_t> lostCount;
 
 bool isExcused(Record record, Occasion occasion) {
-  if (hasRemark(record, kIgnored) || isInherited(record)) return true;
+  if (hasRemark(record, kIgnored | kRootRegion) || isInherited(record)) return true;
   if (occasion == Occasion::Ending) return false;
   // A library may keep its own blocks in any form.
   const bool isLibrarys = record[Lane::Stamp] == 0 && codeOf(Origin::of(record).traceId()) == Code::Plain;

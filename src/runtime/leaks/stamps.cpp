@@ -124,7 +124,7 @@ void belay_hideBytes(Address start, std::uint64_t size) {
   const Record holder = recordAt(start);
   size = std::min({size, holder.end() - start, kHiddenReach});
   if (!holder.admits(start, 1) || isGuarded(start) ||
-      (holder.isBlank() && (start < stackPointer() || !self().stack.holds(start, size)))) {
+      (!isReadableBlock(holder) && (start < stackPointer() || !self().stack.holds(start, size)))) {
     return;
   }
   for (Address next = start; next + sizeof(Address) <= start + size; next += 4) {

@@ -98,5 +98,7 @@ BELAY_ALLOCATOR void* pvalloc(std::size_t size) noexcept {
 BELAY_ALLOCATOR std::size_t malloc_usable_size(void* pointer) noexcept {
   if (!kHeapSpace.contains(addressOf(pointer))) return 0;
   const Record record = heapRecordAt(addressOf(pointer));
-  return record.start() == addressOf(pointer) && isLive(record) ? record.end() - record.start() : 0;
+  if (record.start() != addressOf(pointer) || !isLive(record)) return 0;
+  addRemark(record, kMeasured);
+  return record.end() - record.start();
 }

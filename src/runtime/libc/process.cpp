@@ -18,6 +18,9 @@
 #include "runtime/platform/tool.h"
 #include "runtime/threads/callers.h"
 #include "runtime/threads/traces.h"
+#include "runtime/blocks/arguments.h"
+#include "runtime/blocks/mappings.h"
+#include "runtime/blocks/storage.h"
 
 BELAY_DECLARE_REAL(quick_exit);
 
@@ -32,11 +35,15 @@ void beforeFork() {
   searchLock.lock();
   reportLock.lock();
   globalsLock.lock();
+  mappingsLock.lock();
+  partsLock.lock();
   heapLock.lock();
 }
 
 void afterFork() {
   heapLock.unlock();
+  partsLock.unlock();
+  mappingsLock.unlock();
   globalsLock.unlock();
   reportLock.unlock();
   searchLock.unlock();
@@ -82,6 +89,9 @@ void atExit(int status, void* /*unused*/) {
   pthread_atfork(beforeFork, afterFork, afterForkInChild);
   on_exit(atExit, nullptr);
 }
+
+/// glibc gives constructors the arguments of `main`.
+[[gnu::constructor(102)]] void findArguments(int count, char** arguments) { addArguments(count, arguments); }
 
 }  // namespace
 

@@ -12,11 +12,12 @@ namespace belay::runtime {
 
 struct Note {
   static constexpr Address kNoBlock = 1;
+  static constexpr std::uint64_t kOfPiece = 1;
 
   Address value;
   Address start;               ///< Of the pointer's block; 0 for a dead local, `kNoBlock` for memory that is in none.
-  std::uint64_t identity;      ///< For a local, which life of which variable; else 0.
-  std::uint32_t epoch;         ///< For a local, the writing thread's `epoch`.
+  std::uint64_t identity;      ///< For a local, which life of which variable; else 0 or `kOfPiece`.
+  std::uint32_t epoch;         ///< For a local, the writing thread's `epoch`; for a piece, its size.
   std::uint16_t granules = 0;  ///< For a local, how many it has, as far as that fits.
   std::uint16_t checksum = 0;
 

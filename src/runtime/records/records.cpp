@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint64_t kZoneCount = kRecordSpace.size() / kZoneSize;
 
 ZoneUse zoneUses[kZoneCount];
-std::atomic<std::uint64_t> zonesTaken{2};
+std::atomic<std::uint64_t> zonesTaken{4};
 std::uint64_t* windowRecords;  // the first record of each window that has been given a zone
 
 /// Most 32-bit numbers are addresses inside the chunk table, where they would not fault. So its own chunks are made
@@ -55,6 +55,8 @@ ZoneUse Record::use() const {
 
 void initialiseRecords() {
   windowRecords = allocateInternal<std::uint64_t>((abi::kAddressMask + 1) / kWindowSize);
+  zoneUses[2] = ZoneUse::Pieces;
+  zoneUses[3] = ZoneUse::Mappings;
   kNullRecord.setBounds(0, 0);
   kUnallocatedRecord.setBounds(0, 0);
   mapChunk(0, 0, kNullRecord);

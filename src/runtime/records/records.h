@@ -17,6 +17,8 @@ enum ChunkState : std::uint8_t {
   kHoldsNotes = 1,
   kHoldsDropped = 4,  ///< See dropped.h.
   kGuarded = 2,       ///< The program has made a page in it unreadable.
+  kHoldsParts = 8,    ///< See parts.h. A block's first chunk has these two if any of its chunks does.
+  kHoldsPoison = 16,
 };
 
 /// The low bits of a block's `Identity` word. A new block starts with none.
@@ -33,7 +35,7 @@ inline constexpr std::uint32_t kGranuleScale = std::uint64_t{1} << (32 - abi::kG
 /// use.
 inline constexpr std::uint64_t kZoneSize = 16 * abi::kLaneSize;
 inline constexpr std::uint64_t kRecordsPerZone = abi::kLaneSize / sizeof(std::uint64_t);
-enum class ZoneUse : std::uint8_t { Special, Heap, Granules };
+enum class ZoneUse : std::uint8_t { Special, Heap, Granules, Pieces, Mappings };
 
 class Record {
  public:
@@ -88,6 +90,18 @@ inline constexpr Record kUnallocatedRecord = kNullRecord + 1;
 inline constexpr Record kFirstTombstone = kNullRecord + 2;
 inline constexpr std::uint64_t kTombstoneCount = std::uint64_t{1} << 18;
 inline constexpr Record kSinkRecords = kFirstTombstone + kTombstoneCount;
+
+inline constexpr Record kPieceRecords = Record::firstOfZone(kRecordSpace.start + 2 * kZoneSize);
+inline constexpr Record kMappingRecords = Record::firstOfZone(kRecordSpace.start + 3 * kZoneSize);
+
+constexpr bool isPiece(Record record) {
+  return (record.number() & ~abi::kStray) - kPieceRecords.number() < kRecordsPerZone;
+}
+
+constexpr bool isMapping(Record record) { return record.number() - kMappingRecords.number() < kRecordsPerZone; }
+
+/// Whether the runtime may read the record's block. A mapping may be protected, or longer than its file.
+inline bool isReadableBlock(Record record) { return !record.isBlank() && !isMapping(record); }
 
 inline abi::Chunk& chunkOf(Address address) {
   return at<abi::Chunk>(abi::kChunkTable)[(address & abi::kAddressMask) >> abi::kChunkShift];

@@ -61,6 +61,8 @@ Thread& adoptThread(std::uint32_t number) {
   thread.passedInUse = 0;
   thread.lastCallOut = 0;
   thread.lastFault = {};
+  thread.remarksAtBirth = thread.ignoringDepth = 0;
+  thread.pools.frame = 0;
   thread.unset.flightCount = 0;
   thread.unset.isChangingFlights = false;
   thread.unset.lastUse = nullptr;
@@ -97,7 +99,7 @@ Range ownStack() {
 
 bool isInsideLocal(Address sp) {
   for (Address below = sp - kGranuleSize; sp - below < 2 * kChunkSize; below -= 8 * kGranuleSize) {
-    if (const Record record = recordAt(below); !record.isBlank() && record.admits(sp, 0)) return true;
+    if (const Record record = recordAt(below); isReadableBlock(record) && record.admits(sp, 0)) return true;
   }
   return false;
 }

@@ -80,6 +80,16 @@ struct Thread {
   Record lent[kLent];       ///< Blocks that it has lately given to plain code.
   std::uint32_t nextLent;
   Address signalStack;
+  std::uint64_t remarksAtBirth;  ///< For the blocks that it allocates.
+  std::uint32_t ignoringDepth;
+
+  struct Pools {
+    Address frame;  ///< Of the outermost function of a pool that it is in, or 0.
+    Address returnAddress;
+    Record latest;    ///< The piece that it has just announced, if any.
+    bool isReturned;  ///< That one may be on its way to a caller.
+    std::uint32_t firstPassing, nextPassing;
+  } pools;
 
   /// The mapping that was last asked about.
   struct KnownMapping {

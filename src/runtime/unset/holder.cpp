@@ -12,11 +12,6 @@ constexpr std::uint64_t kBornOnHeap = std::uint64_t{1} << 63;
 
 std::atomic<std::uint32_t> mappingsVersion{1};
 
-Birth birthOf(Origin origin) {
-  return Birth{kBornOnHeap |
-               std::bit_cast<std::uint64_t>(Origin{.allocator = origin.allocator, .trace = origin.trace})};
-}
-
 /// The private mapping that the address is in; empty if it is shared.
 [[gnu::noinline]] Range privateMappingAt(Address address) {
   Thread::KnownMapping& known = self().mapping;
@@ -47,6 +42,11 @@ Holder unknownHolder(Address address) {
 
 Birth birthOf(const abi::Variable* variable) { return Birth{addressOf(variable)}; }
 
+Birth birthOf(Origin origin) {
+  return Birth{kBornOnHeap |
+               std::bit_cast<std::uint64_t>(Origin{.allocator = origin.allocator, .trace = origin.trace})};
+}
+
 Block blockBorn(Birth birth) {
   const auto bits = static_cast<std::uint64_t>(birth);
   if (birth == Birth::Unknown) return {};
@@ -55,6 +55,7 @@ Block blockBorn(Birth birth) {
 }
 
 Holder holderOf(Provenance provenance, Address address) {
+  if (isPiece(Record(static_cast<std::uint64_t>(provenance)))) provenance = Provenance::ByValue;
   if (provenance == Provenance::ByValue && kHeapSpace.contains(address) &&
       loadRelaxed(chunkOf(address).flags) < abi::kStack) [[likely]] {
     const Record record = recordAt(address);
@@ -63,11 +64,12 @@ Holder holderOf(Provenance provenance, Address address) {
                : Holder{};
   }
   const Block block = blockOf(provenance == Provenance::ByValue ? recordAt(address).provenance() : provenance);
-  if (block.state == Block::State::Unknown) return unknownHolder(address);
+  if (block.state == Block::State::Unknown || block.isMapped()) return unknownHolder(address);
   if (block.state != Block::State::Live || !block.range.contains(address)) return {};
   if (block.onHeap()) {
     return heapHolder(block.range, block.origin);
   }
+  if (block.variable == nullptr) return {};
   if (block.variable->storage >= abi::Storage::Global) return {.range = block.range};
   if ((block.variable->declaration.scope.get()->disabledKinds & abi::bitOf(abi::Kind::Uninitialized)) != 0) return {};
   return {block.range, birthOf(block.variable)};

@@ -9,6 +9,7 @@ namespace belay::runtime {
 enum class Birth : std::uint64_t { Unknown = 0 };
 
 Birth birthOf(const abi::Variable* variable);
+Birth birthOf(Origin origin);
 
 /// A block with no place, for a report.
 Block blockBorn(Birth birth);

@@ -157,10 +157,11 @@ void settle(const Holder& holder, Range bytes) {
 
 void handOver(Provenance provenance, Address pointer) {
   const Block block = blockOf(provenance == Provenance::ByValue ? recordAt(pointer).provenance() : provenance);
+  const bool isReadable = block.state == Block::State::Live && !block.isMapped();
   const Range own = block.state == Block::State::Live ? block.range : Range{pointer, pointer + kBlur};
   if (!own.contains(pointer)) return;
   expose({.range = own}, pointer, kSeenReach);
-  if (block.state != Block::State::Live || (loadRelaxed(chunkOf(pointer).runtimeFlags) & kGuarded) != 0) return;
+  if (!isReadable || (loadRelaxed(chunkOf(pointer).runtimeFlags) & kGuarded) != 0) return;
   const Range words =
       own.within({roundUp(pointer, 8), std::min(pointer + kPointerReach, roundDown(pointer, kChunkSize) + kChunkSize)});
   const Range stack = self().stack;

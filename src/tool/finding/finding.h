@@ -10,7 +10,7 @@
 
 namespace belay::tool {
 
-enum class Operation : std::uint8_t { None, Read, Write, Call, Free, Realloc, Delete, DeleteArray };
+enum class Operation : std::uint8_t { None, Read, Write, Call, Free, Realloc, Delete, DeleteArray, Release };
 
 enum class Reason : std::uint8_t {
   None,
@@ -46,9 +46,10 @@ enum class Reason : std::uint8_t {
   Reachable,
   Described,
   DescribedDead,
+  Poisoned,
 };
 
-enum class Storage : std::uint8_t { Heap, Local, Parameter, Temporary, Alloca, Global, ThreadLocal, Literal };
+enum class Storage : std::uint8_t { Heap, Local, Parameter, Temporary, Alloca, Global, ThreadLocal, Literal, Piece, Mapping, Segment, ArgumentVectors, ArgumentStrings, };
 
 struct Event {
   std::uint64_t thread = 0;

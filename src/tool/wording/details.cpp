@@ -13,7 +13,7 @@ std::string operationLine(const Finding& finding) {
   const char* preposition = " at ";
   std::string line = nameOf(finding.operation).str();
   if (finding.isRelease()) {
-    line = code(line);
+    if (finding.operation != Operation::Release) line = code(line);
     preposition = " of ";
   } else if (finding.reason == Reason::Overlap) {
     line = bytes(finding.size) + " both read and written";

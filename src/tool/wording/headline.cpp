@@ -1,5 +1,6 @@
 #include "tool/wording/headline.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
 
 #include "tool/finding/geometry.h"
@@ -51,7 +52,11 @@ std::string outOfBounds(const Finding& finding, Subject subject) {
   } else if (finding.block) {
     name = declaredName(*finding.block);
     bounds = blockName(*finding.block);
-    if (finding.block->storage == Storage::Heap && finding.block->size) bounds += " of " + bytes(*finding.block->size);
+    const Storage storage = finding.block->storage;
+    if (storage == Storage::Piece) bounds = "a piece";
+    if (llvm::is_contained({Storage::Heap, Storage::Piece, Storage::Mapping, Storage::Segment}, storage) && finding.block->size) {
+      bounds += " of " + bytes(*finding.block->size);
+    }
   }
   if (!subject.library.empty() && subject.expression == name) subject.expression.clear();
   const char* edge = " outside ";
@@ -63,8 +68,8 @@ std::string outOfBounds(const Finding& finding, Subject subject) {
 }
 
 std::string useAfterFree(const Finding& finding, const Subject& subject) {
-  return accessPhrase(finding, subject, "a heap block") +
-         (subject.expression.empty() ? " after it was freed" : " after its block was freed");
+  return accessPhrase(finding, subject, finding.block ? blockName(*finding.block) : "a heap block") +
+         (subject.expression.empty() ? " after it was " : " after its block was ") + releaseVerb(finding.block);
 }
 
 std::string useAfterScope(const Finding& finding, const Subject& subject) {
@@ -84,6 +89,7 @@ std::string releasePhrase(const Finding& finding, const Subject& subject, const 
 }
 
 std::string doubleFree(const Finding& finding, const Subject& subject) {
+  if (finding.operation == Operation::Release) return "a piece is given back to its pool a second time" + subject.inside();
   return releasePhrase(finding, subject, "a heap block") +
          (finding.operation == Operation::Realloc ? " after it was freed" : " a second time") + subject.inside();
 }
@@ -160,6 +166,7 @@ std::string headlineOf(const Finding& finding) {
   const Subject subject = subjectOf(finding);
   if (!finding.message.empty())
     return finding.message + (libraryEntryOf(finding.stack) != nullptr ? subject.inside() : "");
+  if (finding.reason == Reason::Poisoned) return accessPhrase(finding, subject) + " where the program has put poison";
   switch (finding.kind) {
     case abi::Kind::OutOfBounds: return outOfBounds(finding, subject);
     case abi::Kind::UseAfterFree: return useAfterFree(finding, subject);

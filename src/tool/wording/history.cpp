@@ -17,7 +17,7 @@ void addEvent(std::vector<Step>& steps, const std::optional<Event>& event, std::
 
 void addDeclaration(std::vector<Step>& steps, const Block& block, const Frame& declared, abi::Kind kind) {
   const bool isVariable =
-      block.storage != Storage::Temporary && block.storage != Storage::Alloca && block.storage != Storage::Literal;
+      block.storage != Storage::Temporary && block.storage != Storage::Alloca && block.storage < Storage::Literal;
   const std::string name = isVariable && !declared.text.empty() ? code(declared.text) : "the block";
   steps.push_back(
       {.what = name + (isVariable ? " is declared here" : " is made here"), .place = declared, .stack = {}});
@@ -33,9 +33,10 @@ void addDeclaration(std::vector<Step>& steps, const Block& block, const Frame& d
 
 void addHistory(std::vector<Step>& steps, const Finding& finding, const Block& block, const std::string& name) {
   if (block.declared && block.declared->hasLine()) addDeclaration(steps, block, *block.declared, finding.kind);
-  if (!standsOnAllocation(finding)) addEvent(steps, block.allocated, name + " was allocated here", finding.thread);
-  addEvent(steps, block.freed, finding.kind == abi::Kind::DoubleFree ? "it was first freed here" : "it was freed here",
-           finding.thread);
+  const char* made = block.storage >= Storage::Mapping ? " was mapped here" : " was allocated here";
+  if (!standsOnAllocation(finding)) addEvent(steps, block.allocated, name + made, finding.thread);
+  const std::string ended = finding.kind == abi::Kind::DoubleFree ? "it was first " : "it was ";
+  addEvent(steps, block.freed, ended + releaseVerb(block) + " here", finding.thread);
 }
 
 }  // namespace

@@ -17,6 +17,11 @@ llvm::StringRef nounOf(Storage storage) {
     case Storage::Global: return "global";
     case Storage::ThreadLocal: return "thread-local";
     case Storage::Literal: return "literal";
+    case Storage::Piece: return "piece of a pool";
+    case Storage::Mapping: return "mapping";
+    case Storage::Segment: return "shared-memory segment";
+    case Storage::ArgumentVectors: return "vectors `argv` and `envp`";
+    case Storage::ArgumentStrings: return "argument and environment strings";
   }
   return "block";
 }
@@ -46,12 +51,23 @@ std::string threadName(std::uint64_t thread) {
 }
 
 llvm::StringRef declaredName(const Block& block) {
-  return block.declared && block.storage != Storage::Alloca ? llvm::StringRef(block.declared->text) : llvm::StringRef();
+  const bool hasName = block.storage != Storage::Alloca && block.storage != Storage::Piece;
+  return block.declared && hasName ? llvm::StringRef(block.declared->text) : llvm::StringRef();
+}
+
+const char* releaseVerb(const std::optional<Block>& block) {
+  switch (block ? block->storage : Storage::Heap) {
+    case Storage::Piece: return "given back to its pool";
+    case Storage::Mapping: return "unmapped";
+    case Storage::Segment: return "detached";
+    default: return "freed";
+  }
 }
 
 std::string blockName(const Block& block) {
   const std::string noun = nounOf(block.storage).str();
   const llvm::StringRef name = declaredName(block);
+  if (block.storage >= Storage::ArgumentVectors) return "the " + noun;
   return name.empty() ? "a " + noun : "the " + noun + " " + code(name);
 }
 

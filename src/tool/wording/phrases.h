@@ -27,4 +27,7 @@ llvm::StringRef declaredName(const Block& block);
 /// Such as "the local `buffer`" or "a heap block".
 std::string blockName(const Block& block);
 
+/// "freed", or what ends a block of another sort.
+const char* releaseVerb(const std::optional<Block>& block);
+
 }  // namespace belay::tool

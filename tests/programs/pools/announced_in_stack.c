@@ -1,0 +1,3 @@
+// flags: -DSTORAGE=2
+// with: Inputs/announced_pieces.c
+// runs: apart
