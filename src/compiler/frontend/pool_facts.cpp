@@ -3,6 +3,7 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/Mangle.h>
+#include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SetVector.h>
 
 #include "compiler/pools/pools.h"
@@ -40,10 +41,18 @@ bool overrides(const CXXMethodDecl& method, StringRef name) {
 /// Whether the call is on a member that only the resource can reach.
 bool isOnOwnMember(const CallExpr& call) {
   const auto* onObject = dyn_cast<CXXMemberCallExpr>(&call);
-  const auto* object =
-      onObject != nullptr ? dyn_cast<MemberExpr>(onObject->getImplicitObjectArgument()->IgnoreParenImpCasts()) : nullptr;
+  const auto* object = onObject != nullptr
+                           ? dyn_cast<MemberExpr>(onObject->getImplicitObjectArgument()->IgnoreParenImpCasts())
+                           : nullptr;
   return object != nullptr && isa<CXXThisExpr>(object->getBase()->IgnoreParenImpCasts()) &&
          object->getMemberDecl()->getType()->isRecordType() && object->getMemberDecl()->getAccess() != AS_public;
+}
+
+bool isGlobalPointer(const Stmt& statement) {
+  const auto* name = dyn_cast<DeclRefExpr>(&statement);
+  const auto* variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  return variable != nullptr && variable->hasGlobalStorage() && variable->getType()->isPointerType() &&
+         !variable->getASTContext().getSourceManager().isInSystemHeader(variable->getLocation());
 }
 
 /// Tells whether a resource may have its pieces from an allocator that others use too, and that says nothing of reuse.
@@ -55,6 +64,7 @@ class SharingFinder {
 
  private:
   bool shares(const Stmt& statement) {
+    if (isGlobalPointer(statement)) return true;
     const auto* call = dyn_cast<CallExpr>(&statement);
     return (call != nullptr && callShares(*call)) ||
            llvm::any_of(statement.children(), [this](const Stmt* child) { return child != nullptr && shares(*child); });
@@ -67,7 +77,7 @@ class SharingFinder {
       return false;
     }
     const auto* method = dyn_cast_or_null<CXXMethodDecl>(callee);
-    if (method != nullptr && isResource(method->getParent())) return shares(*method);
+    if (method != nullptr && method->isInstance() && isResource(method->getParent())) return shares(*method);
     return call.getType()->isPointerType() ||
            llvm::any_of(call.arguments(), [](const Expr* argument) { return argument->getType()->isPointerType(); });
   }
@@ -78,7 +88,8 @@ class SharingFinder {
 /// Whether the member leads to an object that is not the resource's own, as a node of its lists would be.
 bool leadsElsewhere(const FieldDecl* field) {
   if (field->getType()->isReferenceType()) return true;
-  const CXXRecordDecl* target = field->getType()->isPointerType() ? field->getType()->getPointeeCXXRecordDecl() : nullptr;
+  const CXXRecordDecl* target =
+      field->getType()->isPointerType() ? field->getType()->getPointeeCXXRecordDecl() : nullptr;
   if (target == nullptr || isResource(target) || field->getParent()->Encloses(target)) return false;
   return !target->hasDefinition() || llvm::none_of(target->getDefinition()->fields(), [field](const FieldDecl* link) {
     return link->getType().getCanonicalType() == field->getType().getCanonicalType();

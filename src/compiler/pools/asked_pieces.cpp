@@ -39,9 +39,10 @@ void emitAccessTest(const Emission& emission, Provenances& /*provenances*/, cons
   Code& code = emission.code;
   Value* offset = numberIn(marker, kOffset);
   Value* size = numberIn(marker, kSize);
-  code.ifAny({[&] { return code.CreateICmpUGT(offset, size); },
-              [&] { return code.CreateICmpUGT(marker.size(), code.CreateSub(size, offset)); }},
-             [&] { return askAboutRange(emission, marker, provenanceOfAskedPiece(emission, marker, code.getInt64(0))); });
+  code.ifAny(
+      {[&] { return code.CreateICmpUGT(offset, size); },
+       [&] { return code.CreateICmpUGT(marker.size(), code.CreateSub(size, offset)); }},
+      [&] { return askAboutRange(emission, marker, provenanceOfAskedPiece(emission, marker, code.getInt64(0))); });
 }
 
 void emitPlace(const Emission& emission, Provenances& /*provenances*/, const Marker& marker) {
@@ -150,7 +151,9 @@ class Tracker {
     for (auto& [name, cell] : cells_) makeRoom(cell);
   }
 
-  Numbers none() { return {builder_.getInt64(abi::kNoPiece / 2), builder_.getInt64(abi::kNoPiece), builder_.getInt64(0)}; }
+  Numbers none() {
+    return {builder_.getInt64(abi::kNoPiece / 2), builder_.getInt64(abi::kNoPiece), builder_.getInt64(0)};
+  }
 
   void makeRoom(Cell& cell) {
     BasicBlock& entry = function_.getEntryBlock();
@@ -185,13 +188,15 @@ class Tracker {
 
   Numbers choose(Value* condition, const Numbers& first, const Numbers& second) {
     Numbers chosen;
-    for (const auto [each, one, other] : zip(chosen, first, second)) each = builder_.CreateSelect(condition, one, other);
+    for (const auto [each, one, other] : zip(chosen, first, second))
+      each = builder_.CreateSelect(condition, one, other);
     return chosen;
   }
 
   Value* mark(const CustomCheck& check, ArrayRef<Value*> operands) {
     compilation_.sites.push_back({.check = &check});
-    return &Marker::create(builder_, MarkerKind::Custom, compilation_.sites.size() - 1, operands, operands[0]->getType())
+    return &Marker::create(builder_, MarkerKind::Custom, compilation_.sites.size() - 1, operands,
+                           operands[0]->getType())
                 .call();
   }
 
@@ -260,7 +265,8 @@ class Tracker {
 
   /// A callee may grow a piece where it is, and store the same pointer again.
   void followCall(CallBase& call) {
-    if (asksForPiece(call) || modelOf(call) != nullptr || heapCallOf(call) != HeapCall::None || call.onlyReadsMemory()) {
+    if (asksForPiece(call) || modelOf(call) != nullptr || heapCallOf(call) != HeapCall::None ||
+        call.onlyReadsMemory()) {
       return;
     }
     builder_.SetInsertPoint(&call);
@@ -301,7 +307,8 @@ void markAskedPieces(Function& function, Compilation& compilation) {
 }
 
 bool isAskedPiece(Value& value, const Compilation& compilation) {
-  return markerKindOf(value) == MarkerKind::Custom && Marker(cast<CallInst>(value)).site(compilation).check == &kArgument;
+  return markerKindOf(value) == MarkerKind::Custom &&
+         Marker(cast<CallInst>(value)).site(compilation).check == &kArgument;
 }
 
 Value* provenanceOfAskedPiece(const Emission& emission, const Marker& marker, Value* otherwise) {

@@ -112,7 +112,8 @@ void emitPoolScope(Function& function) {
   IRBuilder<> builder(startOf(function));
   callRuntime(builder, Entry::enterPool, {});
   atReturns(function, [](IRBuilderBase& exit, Value* result) {
-    callRuntime(exit, Entry::leavePool, result != nullptr && result->getType()->isPointerTy() ? result : exit.getInt64(0));
+    callRuntime(exit, Entry::leavePool,
+                result != nullptr && result->getType()->isPointerTy() ? result : exit.getInt64(0));
   });
 }
 

@@ -1,9 +1,9 @@
 #include "runtime/blocks/block.h"
 
-#include "runtime/threads/traces.h"
 #include "runtime/blocks/arguments.h"
 #include "runtime/blocks/mappings.h"
 #include "runtime/blocks/pieces.h"
+#include "runtime/threads/traces.h"
 
 namespace belay::runtime {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "runtime/records/notes.h"
 #include "runtime/blocks/storage.h"
+#include "runtime/records/notes.h"
 
 namespace belay::runtime {
 namespace {

@@ -13,7 +13,7 @@ constexpr std::uint64_t kRecordsPerClass = kClassSpace >> kSmallestShift;
 static_assert(kRecordsPerClass * kClassCount <= kRecordsPerZone);
 
 /// How many free slots of a class, or how much of their space, must wait before the oldest is reused.
-constexpr std::uint64_t kWaitingSlots = 1024, kWaitingSpace = 16 * GiB;
+constexpr std::uint64_t kWaitingSlots = 4096, kWaitingSpace = 16 * GiB;
 
 enum class Use : std::uint8_t {
   Fresh,
@@ -29,7 +29,7 @@ struct State {
   bool isQueued;
   TraceId freedBy;
 };
-constexpr Lane kState{9}, kNextFree{10}, kFormerEnd{11};
+constexpr Lane kState{9}, kNextFree{10}, kFormerEnd{11}, kObject{12};
 
 class Slot {
  public:
@@ -111,8 +111,9 @@ Address takeSlot(unsigned sizeClass) {
   return 0;
 }
 
-void begin(const Slot& slot, Range range, Allocator allocator, TraceId trace) {
+void begin(const Slot& slot, Range range, Allocator allocator, TraceId trace, std::uint64_t object) {
   setUse(slot, Use::Live);
+  slot.record[kObject] = object;
   slot.record[Lane::Identity] =
       std::bit_cast<std::uint64_t>(Origin{.allocator = allocator, .trace = static_cast<std::uint32_t>(trace)});
   slot.record.setBounds(range.start, range.end);
@@ -132,8 +133,8 @@ void disown(const Slot& slot) {
 
 /// Asks the kernel, which knows of every hole that has been made.
 bool isEmpty(Range pages) {
-  const long probe =
-      systemCall(SYS_mmap, pages.start, pages.size(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+  const long probe = systemCall(SYS_mmap, pages.start, pages.size(), PROT_NONE,
+                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
   if (probe > 0) systemCall(SYS_munmap, probe, pages.size());
   return std::cmp_equal(probe, pages.start);
 }
@@ -169,9 +170,9 @@ Address placeMapping(std::uint64_t size) {
   return start;
 }
 
-void beginMapping(Range range, Allocator allocator, TraceId trace) {
+void beginMapping(Range range, Allocator allocator, TraceId trace, std::uint64_t object) {
   const Held held;
-  if (Slot(range.start).state().use == Use::Taken) begin(Slot(range.start), range, allocator, trace);
+  if (Slot(range.start).state().use == Use::Taken) begin(Slot(range.start), range, allocator, trace, object);
 }
 
 void abandonPlace(Address start) {
@@ -194,7 +195,7 @@ void addForeignMapping(Range range, TraceId trace) {
     if (use == Use::Live && slot.canHold(range)) {
       slot.record.setBounds(std::min(range.start, slot.record.start()), std::max(range.end, slot.record.end()));
     } else if (use == Use::Freed && slot.canHold(range)) {
-      begin(slot, range, Allocator::Mapping, trace);
+      begin(slot, range, Allocator::Mapping, trace, 0);
     } else {
       disown(slot);
     }
@@ -225,6 +226,7 @@ void noteMovedMapping(Address from, Address to) {
   const Held held;
   const Slot slot(from);
   if (slot.state().use != Use::Freed) return;
+  if (kMappingSpace.contains(to)) Slot(to).record[kObject] = slot.record[kObject];
   slot.record[Lane::Successor] = to;
   slot.record[Lane::Identity] |= kMoved;
 }
@@ -239,11 +241,16 @@ Block mappingBlock(Record record) {
           .freedBy = Slot(range.start).state().freedBy};
 }
 
-bool isMappedUnseen(const Block& mapping, Address address, std::uint64_t size) {
-  const Address last = address + size - 1;
-  const Range pages{mapping.range.start, roundUp(mapping.range.end, kPageSize)};
-  return Slot(pages.start).range.holds(address, size) &&
-         (mapping.state == Block::State::Freed || !pages.holds(address, size)) && isMapped(address) && isMapped(last);
+bool mayReachFromMapping(const Block& mapping, Address address, std::uint64_t size) {
+  const Slot slot(mapping.range.start);
+  const Record other = recordAt(address);
+  const bool isInSlot = slot.range.holds(address, size);
+  if (isMapping(other) && !isInSlot) {
+    return slot.record[kObject] != 0 && slot.record[kObject] == other[kObject] && other.admits(address, size);
+  }
+  const bool isInNoBlock = isInSlot ? mapping.state == Block::State::Freed || !mapping.readable().holds(address, size)
+                                    : other.isBlank() && !slot.range.contains(address) && !isReserved(address);
+  return isInNoBlock && size <= abi::kAddressMask && isMapped(address) && isMapped(address + size - 1);
 }
 
 }  // namespace belay::runtime

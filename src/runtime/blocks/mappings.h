@@ -18,8 +18,10 @@ extern Lock mappingsLock;
 
 /// The address of an empty slot for this many bytes, or 0. `beginMapping` or `abandonPlace` must follow.
 Address placeMapping(std::uint64_t size);
-void beginMapping(Range range, Allocator allocator, TraceId trace);
 void abandonPlace(Address start);
+
+/// `object` tells the file or segment from others, and is 0 where there is none.
+void beginMapping(Range range, Allocator allocator, TraceId trace, std::uint64_t object = 0);
 
 /// Tells of a mapping that the program or the kernel has placed. In a slot, it counts as part of that slot's block.
 void addForeignMapping(Range range, TraceId trace);
@@ -41,7 +43,8 @@ void noteMovedMapping(Address from, Address to);
 
 Block mappingBlock(Record record);
 
-/// Whether the bytes, which are not the block's, have been mapped in its slot by a call that the runtime did not see.
-bool isMappedUnseen(const Block& mapping, Address address, std::uint64_t size);
+/// Whether a pointer of the mapping may reach these bytes, which are not its own. They may be another view of the same
+/// object, to which programs get by adding the distance, or have been mapped by a call that makes no block.
+bool mayReachFromMapping(const Block& mapping, Address address, std::uint64_t size);
 
 }  // namespace belay::runtime

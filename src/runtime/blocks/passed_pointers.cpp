@@ -63,7 +63,8 @@ bool isChecked(Address function) {
     return strayProvenance(value, Record::of(returned.provenance), flags);
   }
   // A pool returns the piece that it has just announced, though it may be where the storage starts.
-  if (const Record piece = thread.pools.latest; thread.pools.isReturned && piece.start() == value && !isInPool(thread)) {
+  if (const Record piece = thread.pools.latest;
+      thread.pools.isReturned && piece.start() == value && !isInPool(thread)) {
     thread.pools.isReturned = false;
     if (isStray(value, piece)) return strayProvenance(value, piece, flags);
   }

@@ -60,6 +60,7 @@ bool isCurrent(PieceIndex index) {
 /// The first of the piece and those around it that `fits`. Another thread may be changing them.
 template <typename Fits>
 PieceIndex outwards(PieceIndex index, Fits fits) {
+#pragma nounroll
   for (unsigned step = 0; index != 0 && step <= kDeepest; ++step, index = pieceWith(index).parent) {
     if (fits(index)) return index;
   }
@@ -191,9 +192,8 @@ std::optional<Record> addPiece(const PieceEvent& event) {
   const Locked locked(partsLock);
   if (!claimStorage(range)) return std::nullopt;
   const PieceIndex first = pieceEntryAt(range.start);
-  const PieceIndex parent = outwards(first, [range](PieceIndex index) {
-    return isStorageOf(range, index) && pieceWith(index).depth < kDeepest;
-  });
+  const PieceIndex parent = outwards(
+      first, [range](PieceIndex index) { return isStorageOf(range, index) && pieceWith(index).depth < kDeepest; });
   // A pool of equal pieces uses their records again and again.
   PieceIndex index = first;
   if (first == 0 || pieceWith(first).life != Life::Freed || pieceWith(first).parent != parent ||
@@ -296,10 +296,12 @@ std::optional<Record> pieceAt(Address address, std::uint64_t size) {
 }
 
 Record recordAmongPieces(Address value) {
-  const PieceIndex index = outwards(indexAt(value), [value](PieceIndex each) {
-    return value != recordOf(each).start() || !startsRun(each);
+  if (isInPool(self())) return recordAt(value);
+  const PieceIndex index = outwards(pieceEntryAt(value), [value](PieceIndex each) {
+    const Range range = rangeOf(each);
+    return range.contains(value) && isCurrent(each) && (value != range.start || !startsRun(each));
   });
-  return index != 0 && !isInPool(self()) ? recordOf(index) : recordAt(value);
+  return index != 0 ? recordOf(index) : recordAt(value);
 }
 
 bool strayFromPiece(Address value, Record piece) {

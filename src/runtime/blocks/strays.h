@@ -9,8 +9,8 @@
 
 namespace belay::runtime {
 
-/// Whether the bytes are in the block that one or more calls of `realloc` or `mremap` have moved this one to. Programs carry their
-/// pointers over by adding the distance between the two.
+/// Whether the bytes are in the block that one or more calls of `realloc` or `mremap` have moved this one to. Programs
+/// carry their pointers over by adding the distance between the two.
 bool isInSuccessor(Record record, Address address, std::uint64_t size);
 
 /// The quick answer for most pointers: the value is inside the bounds of a real record, or at their end.

@@ -2,10 +2,10 @@
 
 #include "abi/entry_points.h"
 #include "abi/models.h"
+#include "runtime/blocks/mappings.h"
 #include "runtime/blocks/passed_pointers.h"
 #include "runtime/blocks/strays.h"
 #include "runtime/findings/report.h"
-#include "runtime/blocks/mappings.h"
 
 namespace belay::runtime {
 namespace {
@@ -179,7 +179,7 @@ std::optional<Finding> judgeAccess(Provenance provenance, Address address, std::
   if (block.state == State::Unknown || (block.state == State::Live && block.range.holds(address, size))) {
     return judgePoison(block, address, size, caller);
   }
-  if (block.isMapped() && isMappedUnseen(block, address, size)) return std::nullopt;
+  if (block.isMapped() && mayReachFromMapping(block, address, size)) return std::nullopt;
   if (block.state == State::Null ? isUsableAddress(address, size) : lostStrayExplains(provenance, address, size)) {
     return std::nullopt;
   }
@@ -223,8 +223,8 @@ void blameArgument(Finding& finding, std::uint32_t model, unsigned index) {
   finding.callee = abi::kModels[model].name;
   finding.argument = index + 1;
   const bool readsString = abi::kModels[model].effects[0].action == abi::Action::ReadString;
-  if (readsString && finding.kind == Kind::OutOfBounds && finding.reason != "poisoned" && finding.operation == operationName(false) &&
-      finding.block.range.contains(finding.address.value_or(0))) {
+  if (readsString && finding.kind == Kind::OutOfBounds && finding.reason != "poisoned" &&
+      finding.operation == operationName(false) && finding.block.range.contains(finding.address.value_or(0))) {
     finding.reason = "unterminated";
   }
   if (finding.kind == Kind::NullDereference && finding.address == 0) {

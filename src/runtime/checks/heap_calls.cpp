@@ -1,10 +1,10 @@
 #include "runtime/checks/heap_calls.h"
 
 #include "runtime/blocks/passed_pointers.h"
+#include "runtime/blocks/storage.h"
 #include "runtime/blocks/strays.h"
 #include "runtime/checks/access.h"
 #include "runtime/findings/report.h"
-#include "runtime/blocks/storage.h"
 
 namespace belay::runtime {
 namespace {

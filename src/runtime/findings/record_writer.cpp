@@ -90,7 +90,8 @@ void writeBlock(JsonWriter& json, const Block& block) {
     return;
   }
   const auto allocator = static_cast<unsigned>(block.origin.allocator);
-  json.string("storage", block.onHeap() ? "heap" : kOtherBlockNames[allocator - static_cast<unsigned>(Allocator::Piece)]);
+  json.string("storage",
+              block.onHeap() ? "heap" : kOtherBlockNames[allocator - static_cast<unsigned>(Allocator::Piece)]);
   if (block.range.start != 0) json.number("size", block.range.size());
   if (block.onHeap()) json.string("allocator", kAllocatorNames[allocator]);
   if (block.madeAt != nullptr) writeSite(json, "declared", *block.madeAt);

@@ -82,7 +82,8 @@ bool followsFromUnsetValue(const Finding& finding) {
 /// Equal keys mean the same fault. Different keys may yet turn out to stand on the same line.
 std::uint64_t keyOf(const Finding& finding) {
   const auto kind = static_cast<std::uint64_t>(finding.kind);
-  if (finding.kind == Kind::Uninitialized && finding.block.exists() && finding.site->text.get() != nullptr) {
+  if (finding.kind == Kind::Uninitialized && finding.block.exists() && finding.site != nullptr &&
+      finding.site->text.get() != nullptr) {
     // One value that was never set is one fault, on however many of a function's lines it is used.
     std::uint64_t hash = hashStep(hashStep(addressOf(finding.block.variable), finding.block.origin.trace),
                                   addressOf(finding.site->scope.get()->function.get()));

@@ -1,6 +1,7 @@
 // Changes to the program's mappings.
 #include <sys/mman.h>
 #include <sys/shm.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include <cerrno>
@@ -41,20 +42,31 @@ TraceId traceFor(Range range, CallPoint caller) {
 void forgetContents(Range pages) {
   releaseStack(pages);  // it may have been a fiber's
   forgetParts(pages);
-  if (anyCodeTracksUnset && !pages.empty()) zeroSparse(shadowOf(pages));
   forgetMappings();
+  if (!anyCodeTracksUnset || pages.empty()) return;
+  // A slot stays empty for long, so even a small shadow is given back.
+  const Range shadow = shadowOf(pages);
+  if (!kMappingSpace.contains(pages.start) ||
+      systemCall(SYS_madvise, shadow.start, shadow.size(), MADV_DONTNEED) != 0) {
+    zeroSparse(shadow);
+  }
+}
+
+std::uint64_t objectBehind(int file) {
+  struct stat facts{};
+  return systemCall(SYS_fstat, file, &facts) == 0 ? hashFinish(hashStep(facts.st_dev, facts.st_ino)) : 0;
 }
 
 /// Tries `call` with the address of a slot. Returns that, or 0.
 template <typename Call>
-Address inSlot(std::uint64_t size, Allocator allocator, CallPoint caller, Call call) {
+Address inSlot(std::uint64_t size, Allocator allocator, std::uint64_t object, CallPoint caller, Call call) {
   const Address start = currentThread != nullptr ? placeMapping(size) : 0;
   if (start == 0) return 0;
   if (std::cmp_not_equal(call(start), start)) {
     abandonPlace(start);
     return 0;
   }
-  beginMapping({start, start + size}, allocator, captureTrace(self(), caller));
+  beginMapping({start, start + size}, allocator, captureTrace(self(), caller), object);
   return start;
 }
 
@@ -70,7 +82,8 @@ void* map(void* hint, std::size_t size, int access, int flags, int file, off_t o
   };
   if (hint == nullptr && (flags & kOwnPlace) == 0) {
     const auto place = [&](Address start) { return call(start, MAP_FIXED_NOREPLACE); };
-    if (const Address start = inSlot(size, Allocator::Mapping, caller, place)) return at<void>(start);
+    const std::uint64_t object = (flags & MAP_ANONYMOUS) == 0 ? objectBehind(file) : 0;
+    if (const Address start = inSlot(size, Allocator::Mapping, object, caller, place)) return at<void>(start);
   }
   const long result = call(addressOf(hint), 0);
   if (result > 0 && (flags & MAP_FIXED) != 0) {
@@ -82,8 +95,9 @@ void* map(void* hint, std::size_t size, int access, int flags, int file, off_t o
 
 /// Moves the mapping to a slot, over a reservation that shows the slot to be empty.
 Address moveToSlot(Address from, std::size_t oldSize, std::size_t size, CallPoint caller) {
-  return inSlot(size, Allocator::Mapping, caller, [&](Address start) {
-    const long room = systemCall(SYS_mmap, start, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+  return inSlot(size, Allocator::Mapping, 0, caller, [&](Address start) {
+    const long room =
+        systemCall(SYS_mmap, start, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
     if (room < 0) return room;
     const long result = systemCall(SYS_mremap, from, oldSize, size, MREMAP_MAYMOVE | MREMAP_FIXED, start);
     if (result < 0) systemCall(SYS_munmap, start, size);
@@ -141,9 +155,9 @@ void* remap(void* start, std::size_t oldSize, std::size_t size, int flags, ...) 
   const std::optional<Block> block = mappingAt(old.start);
   const bool movesEnd =
       block && (flags & ~MREMAP_MAYMOVE) == 0 && !old.empty() && roundUp(block->range.end, kPageSize) == old.end;
-  const long result = movesEnd
-                          ? resizeInSlot(old, size, flags != 0, BELAY_CALLER())
-                          : noteForeign(systemCall(SYS_mremap, start, oldSize, size, flags, target), size, BELAY_CALLER());
+  const long result =
+      movesEnd ? resizeInSlot(old, size, flags != 0, BELAY_CALLER())
+               : noteForeign(systemCall(SYS_mremap, start, oldSize, size, flags, target), size, BELAY_CALLER());
   if (result > 0) leaveOldPages(old, wholePages(result, size), (flags & MREMAP_DONTUNMAP) != 0, BELAY_CALLER());
   return asPointer(result);
 }
@@ -164,7 +178,8 @@ void* attach(int segment, const void* place, int flags) {
   systemCall(SYS_shmctl, segment, IPC_STAT, &facts);
   const auto call = [&](Address start) { return systemCall(SYS_shmat, segment, start, flags); };
   if (place == nullptr && (flags & SHM_REMAP) == 0) {
-    if (const Address start = inSlot(facts.shm_segsz, Allocator::Segment, BELAY_CALLER(), call)) return at<void>(start);
+    const Address start = inSlot(facts.shm_segsz, Allocator::Segment, segment + 1UL, BELAY_CALLER(), call);
+    if (start != 0) return at<void>(start);
   }
   return asPointer(noteForeign(call(addressOf(place)), facts.shm_segsz, BELAY_CALLER()));
 }

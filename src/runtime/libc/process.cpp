@@ -5,7 +5,10 @@
 #include <utility>
 
 #include "abi/entry_points.h"
+#include "runtime/blocks/arguments.h"
 #include "runtime/blocks/globals.h"
+#include "runtime/blocks/mappings.h"
+#include "runtime/blocks/storage.h"
 #include "runtime/findings/fatal_signals.h"
 #include "runtime/findings/report.h"
 #include "runtime/findings/settings.h"
@@ -18,9 +21,6 @@
 #include "runtime/platform/tool.h"
 #include "runtime/threads/callers.h"
 #include "runtime/threads/traces.h"
-#include "runtime/blocks/arguments.h"
-#include "runtime/blocks/mappings.h"
-#include "runtime/blocks/storage.h"
 
 BELAY_DECLARE_REAL(quick_exit);
 

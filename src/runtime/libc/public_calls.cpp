@@ -1,9 +1,9 @@
 // The functions of <belay/belay.h>.
+#include "runtime/checks/pool_calls.h"
 #include "runtime/findings/report.h"
 #include "runtime/leaks/search.h"
 #include "runtime/leaks/stamps.h"
 #include "runtime/platform/linkage.h"
-#include "runtime/checks/pool_calls.h"
 #include "runtime/threads/traces.h"
 
 using namespace belay::runtime;

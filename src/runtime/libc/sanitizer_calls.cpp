@@ -3,11 +3,12 @@
 #include <cstring>
 
 #include "runtime/blocks/storage.h"
+#include "runtime/checks/unset_uses.h"
 #include "runtime/leaks/search.h"
 #include "runtime/leaks/stamps.h"
 #include "runtime/platform/linkage.h"
 #include "runtime/threads/callers.h"
-#include "runtime/unset/holder.h"
+#include "runtime/unset/settle.h"
 
 using namespace belay::runtime;
 
@@ -72,12 +73,9 @@ BELAY_SANITIZER_CALL void __sanitizer_annotate_contiguous_container(const void* 
   moveElements({addressOf(start), addressOf(oldEnd)}, {addressOf(start), addressOf(newEnd)});
 }
 
-BELAY_SANITIZER_CALL void __sanitizer_annotate_double_ended_contiguous_container(const void* /*start*/,
-                                                                                 const void* /*end*/,
-                                                                                 const void* oldStart,
-                                                                                 const void* oldEnd,
-                                                                                 const void* newStart,
-                                                                                 const void* newEnd) {
+BELAY_SANITIZER_CALL void __sanitizer_annotate_double_ended_contiguous_container(
+    const void* /*start*/, const void* /*end*/, const void* oldStart, const void* oldEnd, const void* newStart,
+    const void* newEnd) {
   self();
   moveElements({addressOf(oldStart), addressOf(oldEnd)}, {addressOf(newStart), addressOf(newEnd)});
 }
@@ -98,7 +96,8 @@ BELAY_SANITIZER_CALL void __sanitizer_start_switch_fiber(void** saved, const voi
   markSet(addressOf(saved), sizeof *saved);
 }
 
-BELAY_SANITIZER_CALL void __sanitizer_finish_switch_fiber(void* /*saved*/, const void** oldStack, std::size_t* oldSize) {
+BELAY_SANITIZER_CALL void __sanitizer_finish_switch_fiber(void* /*saved*/, const void** oldStack,
+                                                          std::size_t* oldSize) {
   const Range stack = self().stack;
   if (oldStack != nullptr) *oldStack = at<void>(stack.start);
   if (oldSize != nullptr) *oldSize = stack.size();
@@ -155,6 +154,19 @@ BELAY_SANITIZER_CALL void __msan_poison(const volatile void* start, std::size_t 
 
 BELAY_SANITIZER_CALL void __msan_allocated_memory(const volatile void* start, std::size_t size) {
   if (const Range range = trackedPart(rangeAt(start, size)); !range.empty()) fillFresh(range);
+}
+
+BELAY_SANITIZER_CALL std::intptr_t __msan_test_shadow(const volatile void* start, std::size_t size) {
+  const Range range = trackedPart(rangeAt(start, size));
+  const Range run = range.empty() ? range : firstUnsetRun(holderOf(Provenance::ByValue, range.start), range, false);
+  return run.empty() ? -1 : static_cast<std::intptr_t>(run.start - addressOf(start));
+}
+
+BELAY_SANITIZER_CALL void __msan_check_mem_is_initialized(const volatile void* start, std::size_t size) {
+  const Range range = trackedPart(rangeAt(start, size));
+  if (range.empty()) return;
+  checkBytesSet({.kind = Kind::Uninitialized, .caller = BELAY_CALLER(), .callee = "__msan_check_mem_is_initialized"},
+                belay::abi::UseKind::String, Provenance::ByValue, range);
 }
 
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

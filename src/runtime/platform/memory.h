@@ -20,7 +20,18 @@ inline constexpr Range kShadowSpace{abi::kShadow - abi::kShadowMargin,
 inline constexpr Range kOriginSpace{kShadowSpace.end, kShadowSpace.end + abi::kShadowSize / 2};
 
 /// Tables that are indexed directly, each with its own part of `kTableSpace`.
-enum class Table : std::uint8_t { Spans, Marks, NoteArrays, Traces, Births, StackCopy, Pending, Lost, Structures, Parts };
+enum class Table : std::uint8_t {
+  Spans,
+  Marks,
+  NoteArrays,
+  Traces,
+  Births,
+  StackCopy,
+  Pending,
+  Lost,
+  Structures,
+  Parts
+};
 inline constexpr std::uint64_t kTableSize = 32 * GiB;
 
 template <typename T>

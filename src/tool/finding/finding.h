@@ -49,7 +49,21 @@ enum class Reason : std::uint8_t {
   Poisoned,
 };
 
-enum class Storage : std::uint8_t { Heap, Local, Parameter, Temporary, Alloca, Global, ThreadLocal, Literal, Piece, Mapping, Segment, ArgumentVectors, ArgumentStrings, };
+enum class Storage : std::uint8_t {
+  Heap,
+  Local,
+  Parameter,
+  Temporary,
+  Alloca,
+  Global,
+  ThreadLocal,
+  Literal,
+  Piece,
+  Mapping,
+  Segment,
+  ArgumentVectors,
+  ArgumentStrings,
+};
 
 struct Event {
   std::uint64_t thread = 0;

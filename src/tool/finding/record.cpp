@@ -19,15 +19,16 @@ constexpr auto namesOf(Operation /*tag*/) {
   return std::array{"", "read", "write", "call", "free", "realloc", "delete", "delete[]", "release"};
 }
 constexpr auto namesOf(Reason /*tag*/) {
-  return std::array{"",          "unterminated",   "unmapped",      "protected", "unallocated", "interior",
-                    "outside",   "not-heap",       "form",          "size",      "alignment",   "overlap",
-                    "null",      "stack-overflow", "branch",        "address",   "argument",    "result",
-                    "string",    "output",         "unknown",       "untracked", "overwritten", "scope",
-                    "ignored",   "passed",         "owner-freed",   "dropped",   "thrown",      "jumped",
+  return std::array{"",          "unterminated",   "unmapped",       "protected", "unallocated", "interior",
+                    "outside",   "not-heap",       "form",           "size",      "alignment",   "overlap",
+                    "null",      "stack-overflow", "branch",         "address",   "argument",    "result",
+                    "string",    "output",         "unknown",        "untracked", "overwritten", "scope",
+                    "ignored",   "passed",         "owner-freed",    "dropped",   "thrown",      "jumped",
                     "reachable", "described",      "described-dead", "poisoned"};
 }
 constexpr auto namesOf(Storage /*tag*/) {
-  return std::array{"heap", "local", "parameter", "temporary", "alloca", "global", "thread-local", "literal", "piece", "mapping", "segment", "argument-vectors", "argument-strings"};
+  return std::array{"heap",    "local", "parameter", "temporary", "alloca",           "global",          "thread-local",
+                    "literal", "piece", "mapping",   "segment",   "argument-vectors", "argument-strings"};
 }
 auto namesOf(abi::Kind /*tag*/) {
   return llvm::map_range(abi::kKinds, [](const abi::KindInfo& info) { return info.name; });

@@ -54,7 +54,8 @@ std::string outOfBounds(const Finding& finding, Subject subject) {
     bounds = blockName(*finding.block);
     const Storage storage = finding.block->storage;
     if (storage == Storage::Piece) bounds = "a piece";
-    if (llvm::is_contained({Storage::Heap, Storage::Piece, Storage::Mapping, Storage::Segment}, storage) && finding.block->size) {
+    if (llvm::is_contained({Storage::Heap, Storage::Piece, Storage::Mapping, Storage::Segment}, storage) &&
+        finding.block->size) {
       bounds += " of " + bytes(*finding.block->size);
     }
   }
@@ -89,7 +90,8 @@ std::string releasePhrase(const Finding& finding, const Subject& subject, const 
 }
 
 std::string doubleFree(const Finding& finding, const Subject& subject) {
-  if (finding.operation == Operation::Release) return "a piece is given back to its pool a second time" + subject.inside();
+  if (finding.operation == Operation::Release)
+    return "a piece is given back to its pool a second time" + subject.inside();
   return releasePhrase(finding, subject, "a heap block") +
          (finding.operation == Operation::Realloc ? " after it was freed" : " a second time") + subject.inside();
 }
@@ -166,7 +168,7 @@ std::string headlineOf(const Finding& finding) {
   const Subject subject = subjectOf(finding);
   if (!finding.message.empty())
     return finding.message + (libraryEntryOf(finding.stack) != nullptr ? subject.inside() : "");
-  if (finding.reason == Reason::Poisoned) return accessPhrase(finding, subject) + " where the program has put poison";
+  if (finding.reason == Reason::Poisoned) return accessPhrase(finding, subject) + " in poisoned memory";
   switch (finding.kind) {
     case abi::Kind::OutOfBounds: return outOfBounds(finding, subject);
     case abi::Kind::UseAfterFree: return useAfterFree(finding, subject);

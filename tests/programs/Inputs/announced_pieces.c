@@ -29,17 +29,17 @@ NOINLINE static void try_pool(char* storage) {
 
   long* piece = pool_take(&pool, 24);
   piece[0] = 1;
-  piece[opaque(-FAULTY)] = 1;                         // expect: out-of-bounds
-  strcpy(second, FAULTY ? "12345678901" : "short");   // expect: out-of-bounds
-  if (piece[FAULTY] == 7) use(0);                     // expect: uninitialized
+  piece[opaque(-FAULTY)] = 1;                        // expect: out-of-bounds
+  strcpy(second, FAULTY ? "12345678901" : "short");  // expect: out-of-bounds
+  if (piece[FAULTY] == 7) use(0);                    // expect: uninitialized
   piece[1] = piece[2] = 1;
   pool_give(&pool, piece);
-  if (FAULTY) use(piece[2]);                          // expect: use-after-free
-  if (FAULTY) pool_give(&pool, piece);                // expect: double-free
+  if (FAULTY) use(piece[2]);            // expect: use-after-free
+  if (FAULTY) pool_give(&pool, piece);  // expect: double-free
   piece = pool_take(&pool, 24);
-  if (FAULTY && piece[2] == 7) use(0);                // expect: uninitialized
+  if (FAULTY && piece[2] == 7) use(0);  // expect: uninitialized
   pool_reset(&pool);
-  if (FAULTY) second[0] = 1;                          // expect: use-after-free
+  if (FAULTY) second[0] = 1;  // expect: use-after-free
 }
 
 int main(void) {

@@ -10,11 +10,11 @@ NOINLINE static void poke(char* bytes, long index) { bytes[index] = 1; }  // exp
 int main(void) {
   char* small = map(600);
   char* other = map(3 * PAGE);
-  small[opaque(599 + FAULT)] = 1;                // expect: out-of-bounds
-  small[PICK(gap(small, other), 0)] = 1;         // expect: out-of-bounds
-  other[opaque(-FAULT)] = 1;                     // expect: out-of-bounds
-  memset(small, 0, opaque(600 + FAULT));         // expect: out-of-bounds
-  use(other[PICK(gap(other, small), 0)]);        // expect: out-of-bounds
+  small[opaque(599 + FAULT)] = 1;          // expect: out-of-bounds
+  small[PICK(gap(small, other), 0)] = 1;   // expect: out-of-bounds
+  other[opaque(-FAULT)] = 1;               // expect: out-of-bounds
+  memset(small, 0, opaque(600 + FAULT));   // expect: out-of-bounds
+  use(other[PICK(gap(other, small), 0)]);  // expect: out-of-bounds
   poke(other, PICK(1L << 30, 0));
 
   char* wide = mmap64(NULL, 100, READ_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

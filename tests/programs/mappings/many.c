@@ -9,9 +9,9 @@ int main(void) {
   for (int index = 0; index < COUNT; index++) mappings[index] = map(PAGE);
   for (int index = 0; index < COUNT; index += 97) mappings[index][PAGE - 1] = 1;
   for (int index = 0; index < COUNT; index++) REQUIRE(munmap(mappings[index], PAGE) == 0);
-  for (int size = 1; size < 3000; size++) {
+  for (int size = 1; size < 9000; size++) {
     char* start = map(size);
-    start[size - 1 + (FAULT && size == 2999)] = 1;  // expect: out-of-bounds
+    start[size - 1 + (FAULT && size == 8999)] = 1;  // expect: out-of-bounds
     munmap(start, size);
   }
 }

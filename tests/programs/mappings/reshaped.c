@@ -31,6 +31,17 @@ static void ring(int unmaps_first) {
   REQUIRE(strcmp(first, "ng") == 0 && munmap(room, 2 * PAGE) == 0 && close(file) == 0);
 }
 
+static void two_views(void) {
+  const int file = memfd_create("code", 0);
+  REQUIRE(ftruncate(file, PAGE) == 0);
+  char* code = map_at(NULL, PAGE, PROT_READ, MAP_SHARED, file);
+  char* placed = map_at(NULL, PAGE, READ_WRITE, MAP_SHARED, file);
+  char* hinted = map_at((void*)(1L << 40), PAGE, READ_WRITE, MAP_SHARED, file);
+  code[gap(code, placed)] = 1;
+  code[gap(code, hinted) + 1] = 2;
+  REQUIRE(code[0] == 1 && code[1] == 2);
+}
+
 static void grow_by_hints(void) {
   char* start = map(PAGE);
   long size = PAGE;
@@ -98,6 +109,7 @@ int main(void) {
   trim_to_align();
   ring(0);
   ring(1);
+  two_views();
   grow_by_hints();
   move();
   reserve();

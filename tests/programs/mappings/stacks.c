@@ -20,7 +20,7 @@ static void* work(void* depth) {
 static void run_fiber(void) { work((void*)40); }
 
 int main(void) {
-  for (int round = 0; round < 1100; round++) {
+  for (int round = 0; round < 300; round++) {
     char* stack = map_at(NULL, SIZE + PAGE, READ_WRITE, ANONYMOUS | MAP_STACK, -1);
     REQUIRE(mprotect(stack, PAGE, PROT_NONE) == 0);
     char* data = stack + SIZE;

@@ -25,7 +25,9 @@ __attribute__((malloc, alloc_size(2))) static void* zeroed(struct arena* arena, 
   return memset(piece, 0, piece[-1]);
 }
 
-__attribute__((malloc, alloc_size(1))) NOINLINE static void* rounded(size_t size) { return malloc((size + 63) & ~63UL); }
+__attribute__((malloc, alloc_size(1))) NOINLINE static void* rounded(size_t size) {
+  return malloc((size + 63) & ~63UL);
+}
 
 int main(void) {
   struct arena arena = {malloc(4096), 0};

@@ -34,6 +34,8 @@ int main(void) {
   REQUIRE(numbers[1] == 5);  // expect: uninitialized
   if (FAULT) __msan_allocated_memory(numbers + 2, sizeof *numbers);
   if (numbers[2] == 1) use(1);  // expect: uninitialized
+  REQUIRE(__msan_test_shadow(numbers, 3 * sizeof *numbers) == PICK(4, -1));
+  __msan_check_mem_is_initialized(numbers, 3 * sizeof *numbers);  // expect: uninitialized
   free(numbers);
 
   lose_on_purpose();

@@ -21,8 +21,8 @@ int main(void) {
   char* block = malloc(100);
   __asan_poison_memory_region(block, 100);
   __asan_unpoison_memory_region(block + 3, 10);
-  block[opaque(12 + FAULT)] = 1;                // expect: out-of-bounds
-  memset(block + 3, 0, opaque(10 + FAULT));     // expect: out-of-bounds
+  block[opaque(12 + FAULT)] = 1;             // expect: out-of-bounds
+  memset(block + 3, 0, opaque(10 + FAULT));  // expect: out-of-bounds
   REQUIRE(__asan_address_is_poisoned(block + 2) && !__asan_address_is_poisoned(block + 3));
   REQUIRE(__asan_region_is_poisoned(block + 3, 50) == block + 13 && !__asan_region_is_poisoned(block + 3, 10));
   if (FAULT) __asan_poison_memory_region(block + 3, 10);

@@ -40,7 +40,7 @@ int main() {
   long* piece = plain_take(locked);
   piece[opaque(FAULT)] = 1;  // expect: out-of-bounds
   locked.deallocate(piece, sizeof(long), alignof(long));
-  if (FAULT) *piece = 1;                                            // expect: use-after-free
+  if (FAULT) *piece = 1;                                             // expect: use-after-free
   if (FAULT) locked.deallocate(piece, sizeof(long), alignof(long));  // expect: double-free
   *plain_take(locked) = 2;
 

@@ -64,7 +64,8 @@ class PieceModel {
 
  private:
   void removeInside(Range range, unsigned depth) {
-    std::erase_if(pieces, [=](const Piece& piece) { return piece.depth >= depth && range.contains(piece.range.start); });
+    std::erase_if(pieces,
+                  [=](const Piece& piece) { return piece.depth >= depth && range.contains(piece.range.start); });
   }
 };
 
