@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "runtime/blocks/storage.h"
 #include "runtime/records/notes.h"
 
 namespace belay::runtime {
@@ -46,6 +47,7 @@ void remove(const Global& global) {
   if (kHeapSpace.contains(granules.start)) return;
   clearGranules(granules);
   dropNotes(granules);
+  forgetParts(granules);
   forEachChunkPart(granules, [](Range part) {
     if (!hasGranules(chunkOf(part.start))) mapChunk(part.start, 0, Record());
   });

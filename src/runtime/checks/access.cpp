@@ -1,7 +1,7 @@
 #include "runtime/checks/access.h"
 
 #include "abi/entry_points.h"
-
+#include "runtime/blocks/mappings.h"
 #include "runtime/blocks/passed_pointers.h"
 #include "runtime/blocks/strays.h"
 #include "runtime/findings/report.h"
@@ -40,6 +40,8 @@ bool isUsableAddress(Address address, std::uint64_t size) {
 /// Whether the bytes are in the block's own slot, where a write hurts nothing else.
 bool staysInSlot(const Block& block, Address address, std::uint64_t size) {
   if (!block.exists() || block.range.start == 0) return false;
+  if (block.isMapped()) return block.state == State::Live && block.readable().holds(address, size);
+  if (!block.onHeap() && block.variable == nullptr) return false;
   if (!block.onHeap()) {
     return Range{block.range.start, block.range.start + abi::paddedSize(block.range.size())}.holds(address, size) &&
            !recordAt(block.range.start).isBlank();
@@ -49,11 +51,29 @@ bool staysInSlot(const Block& block, Address address, std::uint64_t size) {
          recordAt(address + size - 1) == own;
 }
 
+std::optional<Finding> judgePoison(const Block& block, Address address, std::uint64_t size, CallPoint caller) {
+  const std::optional<Address> poisoned = findPoison({address, address + size});
+  if (!poisoned) return std::nullopt;
+  return Finding{.kind = poisonAt(*poisoned) == Poison::Released ? Kind::UseAfterFree : Kind::OutOfBounds,
+                 .caller = caller,
+                 .reason = "poisoned",
+                 .address = address,
+                 .size = size,
+                 .block = block.exists() ? block : blockOf(recordAt(address).provenance())};
+}
+
+bool readsTailOfMapping(const Finding& finding) {
+  return finding.block.isMapped() && finding.kind == Kind::OutOfBounds && finding.operation == operationName(false) &&
+         !finding.member && finding.reason != "poisoned" &&
+         finding.block.readable().holds(finding.address.value_or(0), finding.size.value_or(1));
+}
+
 void describe(Finding& finding, const Access& access) {
   finding.site = &access.site;
   finding.operation = operationName((access.flags & abi::kWrite) != 0);
   if (access.argument != 0) blameArgument(finding, access.argument);
-  if ((access.flags & abi::kReadsString) != 0 && finding.kind == Kind::OutOfBounds && finding.block.range.contains(finding.address.value_or(0))) {
+  if ((access.flags & abi::kReadsString) != 0 && finding.kind == Kind::OutOfBounds && finding.reason.empty() &&
+      finding.block.range.contains(finding.address.value_or(0))) {
     finding.reason = "unterminated";
   }
 }
@@ -100,7 +120,7 @@ std::optional<Finding> foreseeFault(Provenance provenance, const Access& access,
   reportAccess(*finding);
   const Block& block = finding->block;
   if (staysInSlot(block, start, size)) return size;
-  return block.state == State::Live && block.range.contains(start) ? block.range.end - start : 0;
+  return block.state == State::Live && block.range.contains(start) ? std::min(size, block.range.end - start) : 0;
 }
 
 /// The test that optimised code makes inline, on the real record. A known variable fails it.
@@ -108,7 +128,7 @@ std::optional<Finding> foreseeFault(Provenance provenance, const Access& access,
   const auto number = static_cast<std::uint64_t>(provenance);
   if ((number & abi::kStray) == 0) return Record(number).admits(address, size);
   const Record record = Record::of(provenance);
-  return record != Record() && record.admits(address, size);
+  return record != Record() && record.admits(address, size) && !loadRelaxed(anyPoison);
 }
 
 [[gnu::noinline, clang::preserve_most]] void reportSubscript(Provenance provenance, const abi::Subscript& subscript,
@@ -154,10 +174,15 @@ std::optional<Finding> foreseeFault(Provenance provenance, const Access& access,
 }  // namespace
 
 std::optional<Finding> judgeAccess(Provenance provenance, Address address, std::uint64_t size, CallPoint caller) {
-  const Block block = blockOf(provenance);
-  if (size == 0 || block.state == State::Unknown || (block.state == State::Live && block.range.holds(address, size))) {
-    return std::nullopt;
+  if (size == 0) return std::nullopt;
+  if (const Record record = Record::of(provenance); isPiece(record)) {
+    provenance = judgeOfPiece(record, address).provenance();
   }
+  const Block block = blockOf(provenance);
+  if (block.state == State::Unknown || (block.state == State::Live && block.range.holds(address, size))) {
+    return judgePoison(block, address, size, caller);
+  }
+  if (block.isMapped() && mayReachFromMapping(block, address, size)) return std::nullopt;
   if (block.state == State::Null ? isUsableAddress(address, size) : lostStrayExplains(provenance, address, size)) {
     return std::nullopt;
   }
@@ -181,6 +206,7 @@ std::optional<Finding> judgeAccess(Provenance provenance, Address address, std::
 }
 
 void reportAccess(const Finding& finding) {
+  if (readsTailOfMapping(finding)) return;
   const Address start = finding.address.value_or(0);
   Thread& thread = self();
   const bool walksOn = start != thread.lastFault.start && start - thread.lastFault.start + kPageSize < 2 * kPageSize;

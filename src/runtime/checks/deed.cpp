@@ -31,8 +31,9 @@ void Deed::blame(Finding& finding, const Operand& operand) const {
 std::uint64_t roomOf(Operand& operand) {
   const auto number = static_cast<std::uint64_t>(operand.provenance);
   const Record record(number);
-  const std::uint64_t bytes =
-      (number & abi::kStray) == 0 && record.admits(operand.value, 1) ? record.end() - operand.value : roomInBlock(operand);
+  const std::uint64_t bytes = (number & abi::kStray) == 0 && record.admits(operand.value, 1)
+                                  ? record.end() - operand.value
+                                  : roomInBlock(operand);
   const std::uint64_t member = operand.argument->memberSize;
   return member != 0 ? std::min(bytes, member) : bytes;
 }
@@ -46,8 +47,9 @@ void reportOverrun(const Deed& deed, const Operand& operand, std::uint64_t size,
                                           .size = size,
                                           .block = blockOf(operand.provenance)});
   finding.operation = operationName(write);
-  if (finding.kind == Kind::OutOfBounds) finding.reason = reason;
-  if (const std::uint64_t member = operand.argument->memberSize; finding.kind == Kind::OutOfBounds && member != 0 && size > member) {
+  if (finding.kind == Kind::OutOfBounds && finding.reason.empty()) finding.reason = reason;
+  if (const std::uint64_t member = operand.argument->memberSize;
+      finding.kind == Kind::OutOfBounds && member != 0 && size > member) {
     finding.member = Member{.name = operand.argument->text.get(), .range = {start, start + member}};
   }
   deed.blame(finding, operand);

@@ -110,5 +110,7 @@ BELAY_ALLOCATOR std::size_t malloc_usable_size(void* pointer) noexcept {
   if (earlierHeap.usableSize != nullptr) return earlierHeap.usableSize(pointer);
   if (!kHeapSpace.contains(addressOf(pointer))) return 0;
   const Record record = heapRecordAt(addressOf(pointer));
-  return record.start() == addressOf(pointer) && isLive(record) ? record.end() - record.start() : 0;
+  if (record.start() != addressOf(pointer) || !isLive(record)) return 0;
+  addRemark(record, kMeasured);
+  return record.end() - record.start();
 }

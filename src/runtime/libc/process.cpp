@@ -6,7 +6,10 @@
 #include <utility>
 
 #include "abi/entry_points.h"
+#include "runtime/blocks/arguments.h"
 #include "runtime/blocks/globals.h"
+#include "runtime/blocks/mappings.h"
+#include "runtime/blocks/storage.h"
 #include "runtime/checks/resources.h"
 #include "runtime/findings/fatal_signals.h"
 #include "runtime/findings/report.h"
@@ -39,11 +42,15 @@ void beforeFork() {
   searchLock.lock();
   reportLock.lock();
   globalsLock.lock();
+  mappingsLock.lock();
+  partsLock.lock();
   heapLock.lock();
 }
 
 void afterFork() {
   heapLock.unlock();
+  partsLock.unlock();
+  mappingsLock.unlock();
   globalsLock.unlock();
   reportLock.unlock();
   searchLock.unlock();
@@ -94,6 +101,9 @@ void atExit(int status, void* /*unused*/) {
   pthread_atfork(beforeFork, afterFork, afterForkInChild);
   on_exit(atExit, nullptr);
 }
+
+/// glibc gives constructors the arguments of `main`.
+[[gnu::constructor(102)]] void findArguments(int count, char** arguments) { addArguments(count, arguments); }
 
 }  // namespace
 
