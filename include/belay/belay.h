@@ -67,10 +67,17 @@ BELAY_NOTHROW void belay_in_pool(void);
 #define BELAY_STUB static inline
 #endif
 
+/* GCC would warn where a stub is given memory that is not set yet. */
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__clang__)
+#define BELAY_POOL_STUB BELAY_STUB __attribute__((__access__(__none__, 1)))
+#else
+#define BELAY_POOL_STUB BELAY_STUB
+#endif
+
 BELAY_STUB size_t belay_check_leaks(void) { return 0; }
 BELAY_STUB void belay_ignore_block(const void* pointer) { (void)pointer; }
 BELAY_STUB void belay_describe(const void* pointer) { (void)pointer; }
-BELAY_STUB void* belay_piece_adopted(const void* start, size_t size) {
+BELAY_POOL_STUB void* belay_piece_adopted(const void* start, size_t size) {
   union {
     const void* given;
     void* same;
@@ -79,12 +86,13 @@ BELAY_STUB void* belay_piece_adopted(const void* start, size_t size) {
   piece.given = start;
   return piece.same;
 }
-BELAY_STUB void* belay_piece_allocated(const void* start, size_t size) { return belay_piece_adopted(start, size); }
-BELAY_STUB void belay_piece_released(const void* start) { (void)start; }
-BELAY_STUB void belay_pool_reset(const void* start, size_t size) { (void)start, (void)size; }
-BELAY_STUB void belay_pool_destroyed(const void* start, size_t size) { (void)start, (void)size; }
+BELAY_POOL_STUB void* belay_piece_allocated(const void* start, size_t size) { return belay_piece_adopted(start, size); }
+BELAY_POOL_STUB void belay_piece_released(const void* start) { (void)start; }
+BELAY_POOL_STUB void belay_pool_reset(const void* start, size_t size) { (void)start, (void)size; }
+BELAY_POOL_STUB void belay_pool_destroyed(const void* start, size_t size) { (void)start, (void)size; }
 BELAY_STUB void belay_in_pool(void) {}
 
+#undef BELAY_POOL_STUB
 #undef BELAY_STUB
 
 #endif

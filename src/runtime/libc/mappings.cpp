@@ -146,6 +146,7 @@ void* mapPages64(void* hint, std::size_t size, int access, int flags, int file, 
 }
 
 BELAY_EXPORT void* remap(void* start, std::size_t oldSize, std::size_t size, int flags, ...) BELAY_WRAPPER(mremap);
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions)
 void* remap(void* start, std::size_t oldSize, std::size_t size, int flags, ...) {
   va_list rest;
   va_start(rest, flags);

@@ -115,7 +115,8 @@ BELAY_SANITIZER_CALL void __lsan_disable() {
 
 BELAY_SANITIZER_CALL void __lsan_enable() {
   Thread& thread = self();
-  if (thread.ignoringDepth != 0 && --thread.ignoringDepth == 0) thread.remarksAtBirth = 0;
+  if (thread.ignoringDepth != 0) --thread.ignoringDepth;
+  if (thread.ignoringDepth == 0) thread.remarksAtBirth = 0;
 }
 
 BELAY_SANITIZER_CALL void __lsan_do_leak_check() {
