@@ -12,9 +12,10 @@ constexpr unsigned kPointersPerCallOut = 3;
 
 /// Parts of the system that are called often, and write none of the program's pointers.
 bool storesNoPointers(StringRef function) {
-  const StringRef kFamilies[] = {"__cxa_",          "_Unwind_",      "pthread_mutex_", "pthread_cond_",
-                                 "pthread_rwlock_", "pthread_spin_", "belay_piece_",   "belay_pool_",
-                                 "belay_in_pool",   "__asan_",       "__msan_",        "__sanitizer_annotate_"};
+  const StringRef kFamilies[] = {
+      "__cxa_",        "_Unwind_",     "pthread_mutex_",       "pthread_cond_", "pthread_rwlock_",
+      "pthread_spin_", "belay_piece_", "belay_pool_",          "belay_in_pool", "__asan_",
+      "__msan_",       "__lsan_",      "__sanitizer_annotate_"};
   return any_of(kFamilies, [function](StringRef family) { return function.starts_with(family); });
 }
 

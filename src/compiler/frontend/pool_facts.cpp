@@ -124,8 +124,7 @@ void addMember(const Decl* declaration, ASTNameGenerator& names, PoolFacts& fact
 void collectPoolFacts(ASTContext& context, Compilation& compilation) {
   if (context.Idents.find("do_deallocate") == context.Idents.end()) return;
   llvm::SetVector<const CXXRecordDecl*> resources;
-  for (std::size_t index = 0; index < context.getTypes().size(); ++index) {
-    const Type* type = context.getTypes()[index];
+  for (const Type* type : llvm::to_vector(context.getTypes())) {  // a precompiled header may add more meanwhile
     const CXXRecordDecl* record = isa<RecordType>(type) ? type->getAsCXXRecordDecl() : nullptr;
     if (isResource(record) && !isInStd(*record)) resources.insert(record->getDefinition());
   }

@@ -44,9 +44,9 @@ class PieceModel {
 
   /// Returns whether it is a second release.
   bool release(Address start) {
-    const auto live = std::find_if(pieces.rbegin(), pieces.rend(),
-                                   [start](const Piece& piece) { return piece.isLive && piece.range.start == start; });
-    if (live == pieces.rend()) {
+    Piece* live = nullptr;
+    for (Piece& piece : pieces) live = piece.isLive && piece.range.start == start ? &piece : live;
+    if (live == nullptr) {
       return std::ranges::any_of(pieces, [start](const Piece& piece) { return piece.range.start == start; });
     }
     live->isLive = false;
@@ -55,9 +55,9 @@ class PieceModel {
   }
 
   [[nodiscard]] const Piece* at(Address address) const {
-    const auto found = std::find_if(pieces.rbegin(), pieces.rend(),
-                                    [address](const Piece& piece) { return piece.range.contains(address); });
-    return found != pieces.rend() ? &*found : nullptr;
+    const Piece* found = nullptr;
+    for (const Piece& piece : pieces) found = piece.range.contains(address) ? &piece : found;
+    return found;
   }
 
   std::vector<Piece> pieces;
