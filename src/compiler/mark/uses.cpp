@@ -230,12 +230,14 @@ void sortOutResults(Function& function, const Compilation& compilation) {
   const Attribute isSet = Attribute::get(function.getContext(), kSetResult);
   letStateThrough(function, &function, *function.getFunctionType());
   if (function.isDeclaration()) return;
-  if (returnsScalar(function)) function.addRetAttr(isSet);
+  const bool isScalar = returnsScalar(function);
+  if (isScalar) function.addRetAttr(isSet);
   for (Instruction& instruction : instructions(function)) {
     if (!isRealCall(instruction)) continue;
     auto& call = cast<CallBase>(instruction);
     letStateThrough(call, call.getCalledFunction(), *call.getFunctionType());
-    if (returnsScalar(call, compilation.facts)) call.addRetAttr(isSet);
+    // A jump is possible only between results with the same attributes.
+    if (call.isMustTailCall() ? isScalar : returnsScalar(call, compilation.facts)) call.addRetAttr(isSet);
   }
 }
 

@@ -25,7 +25,12 @@ Result through(const void* function) {
   return reinterpret_cast<Result (*)(Parameter)>(hidden(function))(1);  // expect: bad-call
 }
 
+static int same(int value) { return value; }
+static int (*volatile next)(int) = same;
+NOINLINE int jump(int value) { [[clang::musttail]] return next(value); }
+
 int main() {
+  REQUIRE(jump(1) == 1);
   Both both;
   auto* right = static_cast<Right*>(hidden(static_cast<Right*>(&both)));
   std::string (Right::*volatile name)(int, ...) = &Right::name;

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Sourced by the tests of linking, in their own folder.
 inputs=$(dirname "${BASH_SOURCE[0]}")
 
