@@ -58,6 +58,7 @@ class Lister {
     const bool isLowered = type.isBare || !function.arg_empty() || !function.getReturnType()->isVoidTy();
     if (shapes.empty() && type.isComplete && isLowered && !fact.isMethod) {
       type.shape = shapeOf(function, false);
+      if (abi::Shape(type.shape).take().of == abi::Class::Void) type.shape.insert(0, 1, abi::kIgnoresResult);
       add(function, fact, SymbolRole::Declaration, type);
     }
   }

@@ -16,12 +16,12 @@ std::string_view textOf(const abi::Remark& remark, abi::TypeText which) {
 
 abi::Shape shapeOf(const abi::Remark& remark) { return abi::Shape(textOf(remark, abi::kShape)); }
 
-void describe(Text& out, const abi::Remark& remark, Mismatch mismatch) {
+void describe(Text& out, const abi::Remark& remark, bool withSize) {
   constexpr std::size_t kLongest = 200;
   const std::string_view type = textOf(remark, abi::kSpelling);
   out << '`' << std::string_view(type.data(), std::min(type.size(), kLongest))
       << (type.size() > kLongest ? "...`" : "`");
-  if (mismatch != Mismatch::Size) return;
+  if (!withSize) return;
   abi::Shape shape = shapeOf(remark);
   const std::uint64_t element = shape.take().size;
   shape.take();
@@ -54,10 +54,12 @@ Mismatch judgeUse(Kind kind, const abi::Remark& used, const abi::Remark& defined
 void reportMismatch(Kind kind, Mismatch mismatch, const abi::Remark& used, const abi::Remark& defined,
                     CallPoint caller) {
   const char* name = defined.site.text.get() != nullptr ? defined.site.text.get() : "?";
+  const bool withSize = mismatch == Mismatch::Size ||
+                        (mismatch == Mismatch::Type && textOf(used, abi::kSpelling) == textOf(defined, abi::kSpelling));
   char headline[768];
   Text message(headline);
-  describe(message << '`' << name << (kind == Kind::BadCall ? "` is called as " : "` is declared as "), used, mismatch);
-  describe(message << ", but defined as ", defined, mismatch);
+  describe(message << '`' << name << (kind == Kind::BadCall ? "` is called as " : "` is declared as "), used, withSize);
+  describe(message << ", but defined as ", defined, withSize);
   message << consequenceOf(mismatch);
   char note[192];
   Text relation(note);

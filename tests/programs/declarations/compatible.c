@@ -25,6 +25,7 @@ extern double total;  // wrong, but unused
 unary widen;
 int add(), old_style(int, double), is_small(), sum(int, ...), first(void*);
 void negate(unsigned);
+void compare(const void*, const void*);
 int reset(int);
 long last(struct big), (*takes_incomplete)(struct big) = last;
 int halve(void);  // wrong, but unused
@@ -34,7 +35,7 @@ static inline int never_called(void) { return halve(); }
 int main(void) {
   REQUIRE(counter + table[3] + grid[1][2] + colour + limit + alias_of_counter + mine + depth == 12);
   REQUIRE(name[0] == 'n' && title != NULL && packet.bytes[2] == 3 && !&total_of_nothing && sizeof total == 8);
-  hidden(&hidden_settings), hidden(spare), hidden(&ratio);
+  hidden(&hidden_settings), hidden(spare), hidden(&ratio), hidden(compare);
   REQUIRE(widen(1) + add(1, 2) + old_style(1, 2) + is_small('\1') + sum(2, 1, 1) + first("") + twice(1) == 13);
   negate(1);
   reset(1);
