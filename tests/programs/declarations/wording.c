@@ -16,5 +16,5 @@ int main(void) {
   // CHECK-SAME: arguments [belay:bad-call]
   // CHECK: definitions.c:{{.*}} note: `add` is defined here
   unary(1);
-  return !settings.width;
+  return settings.width;
 }
