@@ -32,8 +32,7 @@ bool isDescribed(const abi::Model& model, unsigned argument) {
 
 bool mayPassOnPointers(const abi::Model& model) {
   const auto onlyReceives = [&model](const abi::Effect& effect) {
-    return effect.action != abi::Action::Store ||
-           any_of(model.effects, [&](const abi::Effect& other) {
+    return effect.action != abi::Action::Store || any_of(model.effects, [&](const abi::Effect& other) {
              return other.action == abi::Action::Receive && other.buffer == effect.buffer;
            });
   };
@@ -69,14 +68,16 @@ HeapCall heapCallOf(const CallBase& call) {
 const abi::Model* modelOf(const CallBase& call) {
   const Function* callee = call.getCalledFunction();
   // A program's own function of the same name is checked as any other, but a header's inline wrapper is the library.
-  if (callee == nullptr || (!callee->isDeclarationForLinker() && !callee->getName().ends_with(".inline"))) return nullptr;
+  if (callee == nullptr || (!callee->isDeclarationForLinker() && !callee->getName().ends_with(".inline")))
+    return nullptr;
   const abi::Model* model = modelOf(*callee);
   if (model == nullptr || call.arg_size() < model->parameters.count || call.hasStructRetAttr()) return nullptr;
   const auto fits = [](abi::Role role, const Value* argument) {
     const Type& type = *argument->getType();
     return canPlay(role, isPlainPointer(type), type.isIntegerTy() && type.getIntegerBitWidth() <= 64);
   };
-  return std::ranges::equal(model->parameters, ArrayRef(call.arg_begin(), model->parameters.count), fits) ? model : nullptr;
+  return std::ranges::equal(model->parameters, ArrayRef(call.arg_begin(), model->parameters.count), fits) ? model
+                                                                                                          : nullptr;
 }
 
 bool isWhollyModelled(const CallBase& call) {
@@ -144,7 +145,8 @@ bool throws(const CallBase& call) {
 Ending endingOf(const CallBase& call) {
   const Function* callee = call.getCalledFunction();
   const StringRef name = symbolOf(call);
-  if (const abi::Model* model = callee != nullptr ? modelOf(*callee) : nullptr; model != nullptr && model->exits) return Ending::Exits;
+  if (const abi::Model* model = callee != nullptr ? modelOf(*callee) : nullptr; model != nullptr && model->exits)
+    return Ending::Exits;
   if (callee != nullptr && !callee->isDeclaration()) {
     const auto leaves = [](const BasicBlock& block) {
       return isa<ReturnInst>(block.getTerminator()) && (block.isEntryBlock() || !pred_empty(&block));
@@ -162,10 +164,15 @@ Ending endingOf(const CallBase& call) {
   return call.doesNotReturn() && !isOtherWayOut ? Ending::MayExit : Ending::None;
 }
 
+bool searchesForLeaks(const Function& function) {
+  return is_contained({"belay_check_leaks", "__lsan_do_leak_check", "__lsan_do_recoverable_leak_check"},
+                      function.getName());
+}
+
 bool onlyWaits(const Function& function) {
   const abi::Model* model = modelOf(function);
-  return (model != nullptr && model->waits) ||
-         is_contained({"_ZNSt6thread4joinEv", "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE", "belay_check_leaks"},
+  return (model != nullptr && model->waits) || searchesForLeaks(function) ||
+         is_contained({"_ZNSt6thread4joinEv", "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE"},
                       function.getName());
 }
 

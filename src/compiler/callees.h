@@ -48,6 +48,8 @@ Ending endingOf(const llvm::CallBase& call);
 
 bool throws(const llvm::CallBase& call);
 
+bool searchesForLeaks(const llvm::Function& function);
+
 /// Whether the library function may wait for long, with no block of its own and no call back.
 bool onlyWaits(const llvm::Function& function);
 

@@ -46,13 +46,13 @@ void markRange(IRBuilderBase& builder, Compilation& compilation, const MarkedSit
                             {isOutside, value, builder.getInt64(low), builder.getInt64(high)});
 }
 
-void callPool(IRBuilderBase& builder, StringRef function, ArrayRef<Value*> arguments) {
+CallInst* callPool(IRBuilderBase& builder, StringRef function, Type* result, ArrayRef<Value*> arguments) {
   const auto types = to_vector(map_range(arguments, [](const Value* argument) { return argument->getType(); }));
-  builder
-      .CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-                      function, FunctionType::get(builder.getVoidTy(), types, false)),
-                  arguments)
-      ->setDoesNotThrow();
+  Module& module = *builder.GetInsertBlock()->getModule();
+  CallInst* call =
+      builder.CreateCall(module.getOrInsertFunction(function, FunctionType::get(result, types, false)), arguments);
+  call->setDoesNotThrow();
+  return call;
 }
 
 /// A descriptor or a handle as the runtime takes it.
@@ -75,10 +75,9 @@ class OutcomeMarker {
     for (const auto [effect, size] : zip_equal(modelled_.model.effects, sizes)) {
       if (compilation_.tracksUnset()) markSet(effect, size);
       if (effect.action == Action::Scan) modelled_.markFormat(builder_, effect, result(), true);
-      if (effect.action == Action::Allocate && call_.getType()->isPointerTy())
-        callPool(builder_, "belay_piece_allocated", {&call_, size});
+      if (effect.action == Action::Allocate && call_.getType()->isPointerTy()) markAllocated(size);
       if (effect.action == Action::Release)
-        callPool(builder_, "belay_piece_released", call_.getArgOperand(effect.buffer));
+        callPool(builder_, "belay_piece_released", builder_.getVoidTy(), call_.getArgOperand(effect.buffer));
       if (effect.action == Action::Open && compilation_.checks(abi::Kind::ResourceLeak)) markOpened(effect);
     }
     const auto isCastToVoid = [](const CallFact* fact) { return fact->isCastToVoid; };
@@ -142,6 +141,16 @@ class OutcomeMarker {
     if (Value* units = unitsSet(effect, size)) {
       Marker::create(builder_, MarkerKind::Received, compilation_, modelled_.siteOf(effect, effect.buffer),
                      {call_.getArgOperand(effect.buffer), size, units});
+    }
+  }
+
+  /// The program goes on with the pointer that has the piece's bounds.
+  void markAllocated(Value* size) {
+    const SmallVector<Use*> uses(make_pointer_range(call_.uses()));
+    CallInst* piece = callPool(builder_, "belay_piece_adopted", call_.getType(), {&call_, size});
+    for (Use* use : uses) {
+      const auto* user = cast<Instruction>(use->getUser());
+      if (user->getParent() != piece->getParent() || isa<PHINode>(user) || piece->comesBefore(user)) use->set(piece);
     }
   }
 

@@ -260,10 +260,12 @@ class ExitMarker {
     IRBuilder<> builder(BasicBlock::Create(function_.getContext(), "", &function_));
     builder.SetCurrentDebugLocation(location);
     if (!function_.hasPersonalityFn()) {
-      function_.setPersonalityFn(cast<Constant>(
-          function_.getParent()
-              ->getOrInsertFunction("__gxx_personality_v0", FunctionType::get(builder.getInt32Ty(), true))
-              .getCallee()));
+      // A file that has no handlers of its own may be linked without the C++ library.
+      Module& module = *function_.getParent();
+      const char* name =
+          module.getFunction("__gxx_personality_v0") != nullptr ? "__gxx_personality_v0" : "__gcc_personality_v0";
+      function_.setPersonalityFn(
+          cast<Constant>(module.getOrInsertFunction(name, FunctionType::get(builder.getInt32Ty(), true)).getCallee()));
     }
     LandingPadInst* exception = builder.CreateLandingPad(StructType::get(builder.getPtrTy(), builder.getInt32Ty()), 0);
     exception->setCleanup(true);

@@ -108,7 +108,9 @@ class UseMarker {
     } else if (auto* call = dyn_cast<CallBase>(&instruction)) {
       visitCall(*call);
     } else if (auto* exit = dyn_cast<ReturnInst>(&instruction); exit != nullptr && exit->getReturnValue() != nullptr) {
-      if (resultSlot_ == nullptr && !isa<CallBase>(exit->getReturnValue())) needResult(exit->getReturnValue());
+      Value* result = exit->getReturnValue();
+      const bool isFromSlot = resultSlot_ != nullptr && getLoadStorePointerOperand(result) == resultSlot_;
+      if (!isFromSlot && !isa<CallBase>(result)) needResult(result);
     }
   }
 

@@ -212,7 +212,7 @@ void reportAccess(const Finding& finding) {
   const bool walksOn = start != thread.lastFault.start && start - thread.lastFault.start + kPageSize < 2 * kPageSize;
   thread.faultyReadsInARow = walksOn && finding.operation == operationName(false) ? thread.faultyReadsInARow + 1 : 0;
   thread.lastFault = {start, start + std::clamp<std::uint64_t>(finding.size.value_or(1), 1, abi::kAddressMask)};
-  report(finding);
+  if (finding.kind != Kind::OutOfBounds || !thread.missingElement.contains(start)) report(finding);
   // A plain build would have met unmapped memory long since, but this heap has none.
   if (thread.faultyReadsInARow == kLongestRunaway && finding.kind == Kind::OutOfBounds) {
     if (const int status = conclude(0); status != 0) {

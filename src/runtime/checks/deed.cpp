@@ -38,6 +38,13 @@ std::uint64_t roomOf(Operand& operand) {
   return member != 0 ? std::min(bytes, member) : bytes;
 }
 
+std::uint64_t readableRoomOf(Operand& operand) {
+  if (operand.argument->memberSize != 0 || !isMapping(Record::of(operand.provenance))) return roomOf(operand);
+  const Block block = blockOf(operand.provenance);
+  const bool isInside = block.state == Block::State::Live && block.readable().contains(operand.value);
+  return isInside ? block.readable().end - operand.value : roomOf(operand);
+}
+
 void reportOverrun(const Deed& deed, const Operand& operand, std::uint64_t size, bool write, std::string_view reason) {
   const Address start = operand.value;
   Finding finding = judgeAccess(operand.provenance, start, size, deed.caller())

@@ -28,7 +28,7 @@ struct Deed {
   Operand buffer, other;
   std::uint64_t count = kUnlimited;
   std::uint64_t value = 0;
-  Address frame;                       ///< Of the entry point.
+  Address frame;                        ///< Of the entry point.
   const abi::Site* passedAt = nullptr;  ///< The call that made the `va_list` that the buffer is from.
 
   [[nodiscard]] CallPoint caller() const { return CallPoint::callerOf(frame); }
@@ -42,8 +42,12 @@ struct Deed {
 /// in no block. It corrects the provenance of a pointer whose note was lost.
 std::uint64_t roomOf(Operand& operand);
 
+/// The same for reading, which may go on to the end of a mapping's last page.
+std::uint64_t readableRoomOf(Operand& operand);
+
 /// Reports that the operand does not have room for this many bytes.
-[[gnu::cold]] void reportOverrun(const Deed& deed, const Operand& operand, std::uint64_t size, bool write, std::string_view reason = {});
+[[gnu::cold]] void reportOverrun(const Deed& deed, const Operand& operand, std::uint64_t size, bool write,
+                                 std::string_view reason = {});
 
 /// Reports that the call would write, through its buffer, bytes that it reads.
 [[gnu::cold]] void reportOverlap(const Deed& deed, Range shared);

@@ -60,6 +60,7 @@ void belay_missingElement(const Remark* access, std::uint64_t index, std::uint64
   reportElement(*access, index, size, BELAY_CALLER());
   if (elementSize == 0) return;
   // That it is unset, destroyed or outside its block is the same fault.
+  self().missingElement = {element, element + elementSize};
   const Address storage = element - index * elementSize;
   if (isCleared != 0 && kHeapSpace.contains(storage) && recordAt(storage).admits(element, elementSize)) {
     std::memset(at<void>(element), 0, elementSize);

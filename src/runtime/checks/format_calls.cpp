@@ -156,7 +156,7 @@ class FormatChecker {
     if (precision) string.count = string.unit > sizeof(Char) ? *precision / MB_CUR_MAX : *precision;
     checkStringCall(string);
     if (deed_.action != Action::PrintTo) return;
-    const std::uint64_t room = std::min(roomOf(operand), kUnlimited) / string.unit;
+    const std::uint64_t room = std::min(readableRoomOf(operand), kUnlimited) / string.unit;
     const std::uint64_t length = room != 0 ? lengthOf(operand.value, string.unit, std::min(room, string.count)) : 0;
     longest_ += length < room ? std::max(length * (string.unit == 1 ? 1 : MB_LEN_MAX), precision.value_or(0))
                               : kUnlimited / 4096;
@@ -218,7 +218,7 @@ bool checkFormatCall(Deed& deed, ArgumentList& arguments) {
   Deed format{
       .site = deed.site, .action = Action::ReadString, .unit = deed.unit, .buffer = deed.other, .frame = deed.frame};
   checkStringCall(format);
-  const std::uint64_t room = std::min(roomOf(deed.other), kUnlimited) / deed.unit;
+  const std::uint64_t room = std::min(readableRoomOf(deed.other), kUnlimited) / deed.unit;
   if (room == 0 || lengthOf(deed.other.value, deed.unit, room) == room) return false;
   return deed.unit == 1 ? FormatChecker<char>(deed, arguments).check()
                         : FormatChecker<wchar_t>(deed, arguments).check();

@@ -81,8 +81,8 @@ class CallChecker {
   /// Returns whether the call may go ahead.
   [[gnu::noinline]] bool check() {
     if (limit_ == 0 && deed_.action != Action::Append) return true;
-    const Buffer first = buffer(deed_.buffer);
-    const Buffer second = deed_.other.isAbsent() ? Buffer{} : buffer(deed_.other);
+    const Buffer first = buffer(deed_.buffer, writes(deed_.action));
+    const Buffer second = deed_.other.isAbsent() ? Buffer{} : buffer(deed_.other, false);
     switch (deed_.action) {
       default: fitsMember(first, writes(deed_.action)); break;
       case Action::Move:
@@ -141,8 +141,9 @@ class CallChecker {
 
   [[nodiscard]] Unit value() const { return static_cast<Unit>(deed_.value); }
 
-  [[gnu::always_inline]] Buffer buffer(Operand& operand) {
-    Buffer found{&operand, at<Unit>(operand.value), std::min(roomOf(operand) / sizeof(Unit), kUnlimited)};
+  [[gnu::always_inline]] Buffer buffer(Operand& operand, bool write) {
+    const std::uint64_t bytes = write ? roomOf(operand) : readableRoomOf(operand);
+    Buffer found{&operand, at<Unit>(operand.value), std::min(bytes / sizeof(Unit), kUnlimited)};
     if (window_ != 0) cutShort(found);
     return found;
   }

@@ -105,6 +105,18 @@ void atExit(int status, void* /*unused*/) {
 /// glibc gives constructors the arguments of `main`.
 [[gnu::constructor(102)]] void findArguments(int count, char** arguments) { addArguments(count, arguments); }
 
+// The program's resolvers of indirect functions, and its `.preinit_array`, run before any constructor.
+#ifdef BELAY_STATIC
+[[gnu::section(".preinit_array"), gnu::used]] void (*const kEarliest)() = mapTables;
+#else
+extern "C" decltype(&mapTables) belayResolveEarly() {
+  mapTables();
+  return mapTables;
+}
+[[gnu::ifunc("belayResolveEarly")]] void mapTablesEarly();
+[[gnu::used]] void (*const kEarliest)() = mapTablesEarly;
+#endif
+
 }  // namespace
 
 BELAY_EXPORT void exitAtOnce(int status) BELAY_WRAPPER(_exit);

@@ -51,7 +51,10 @@ ZoneUse Record::use() const {
   return kRecordSpace.contains(word) ? zoneUses[(word - kRecordSpace.start) / kZoneSize] : ZoneUse::Special;
 }
 
-void initialiseRecords() {
+void mapTables() {
+  static bool isDone;
+  if (std::exchange(isDone, true)) return;
+  reserveAddressSpace();
   windowRecords = allocateInternal<std::uint64_t>((abi::kAddressMask + 1) / kWindowSize);
   zoneUses[2] = ZoneUse::Pieces;
   zoneUses[3] = ZoneUse::Mappings;

@@ -133,7 +133,8 @@ void forEachChunkPart(Range range, Visit visit) {
   }
 }
 
-void initialiseRecords();
+/// Reserves the address space, once. The first call comes before there is a second thread, or thread-local storage.
+void mapTables();
 
 /// Returns the first record of a fresh zone. Signal-safe.
 Record takeZone(ZoneUse use);

@@ -13,15 +13,6 @@ namespace {
 std::atomic<Thread*> allThreads;
 std::atomic<std::uint32_t> threadsNumbered;
 
-/// The first call comes from the loader or a constructor, before there is a second thread.
-void mapTablesOnce() {
-  static bool mapped;
-  if (mapped) return;
-  mapped = true;
-  reserveAddressSpace();
-  initialiseRecords();
-}
-
 Range mainStack() {
   rlimit limit{};
   systemCall(SYS_getrlimit, RLIMIT_STACK, &limit);
@@ -52,7 +43,7 @@ constinit thread_local Thread* currentThread;
 constinit thread_local abi::ThreadWords threadWords{};
 
 Thread& adoptThread(std::uint32_t number) {
-  mapTablesOnce();
+  mapTables();
   const long id = systemCall(SYS_gettid);
   Thread& thread = claimState(static_cast<int>(id));
   storeRelaxed(thread.exiting, false);
@@ -60,7 +51,7 @@ Thread& adoptThread(std::uint32_t number) {
   thread.epoch = thread.number << 20;  // so that one thread's epoch is unlikely to pass for another's
   thread.passedInUse = 0;
   thread.lastCallOut = 0;
-  thread.lastFault = {};
+  thread.lastFault = thread.missingElement = {};
   thread.remarksAtBirth = thread.ignoringDepth = 0;
   thread.pools.frame = 0;
   thread.unset.flightCount = 0;

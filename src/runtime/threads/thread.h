@@ -45,7 +45,8 @@ struct WaitingCall {
 
 struct Thread {
   static constexpr std::uint32_t kWatcherNumber = (1 << 24) - 1;
-  static constexpr unsigned kPassed = 16, kReturned = 4, kKnown = abi::kKnownVariables, kLent = 8, kLists = 6, kRecentTraces = 1024;
+  static constexpr unsigned kPassed = 16, kReturned = 4, kKnown = abi::kKnownVariables, kLent = 8, kLists = 6,
+                            kRecentTraces = 1024;
 
   /// Changes whenever the thread's locals may have been shown to code that writes pointers without notes.
   std::uint32_t epoch;
@@ -66,7 +67,8 @@ struct Thread {
   KnownVariable known[kKnown];
   StartedList lists[kLists];
 
-  Range lastFault;  ///< The bytes of its latest faulty access, which may yet raise a signal.
+  Range lastFault;       ///< The bytes of its latest faulty access, which may yet raise a signal.
+  Range missingElement;  ///< The latest that a container lacked. Using it is the same fault.
   std::uint64_t faultyReadsInARow;
   const abi::Site* lastIndirectCall;
   Address lastIndirectCallee;

@@ -96,7 +96,7 @@ void printReport(const Finding& finding, llvm::vfs::FileSystem& sources, bool co
   } else {
     printer.section(finding.kind == abi::Kind::FatalSignal ? "signal" : "access", describeAccess(finding));
   }
-  printer.section("stack", shortStack(finding.stack, kFaultStackLines));
+  if (finding.kind != abi::Kind::DeclConflict) printer.section("stack", shortStack(finding.stack, kFaultStackLines));
   printer.section(finding.kind == abi::Kind::Uninitialized ? "origin" : "block", describeBlock(finding));
   if (const auto geometry = geometryOf(finding); geometry && finding.kind == abi::Kind::OutOfBounds) {
     printer.section("", drawDiagram(*geometry, nameOf(finding.operation)));

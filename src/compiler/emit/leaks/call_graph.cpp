@@ -40,8 +40,7 @@ CallGraphFacts::CallGraphFacts(Module& module, const Compilation& compilation) {
     if (compilation.facts.isSystem(function.getSubprogram()) && any_of(instructions(function), needsUsersCall)) {
       relays.insert(&function);
     }
-    if (function.isDeclaration() &&
-        (compilation.tracksLosses() ? onlyWaits(function) : function.getName() == "belay_check_leaks")) {
+    if (function.isDeclaration() && (compilation.tracksLosses() ? onlyWaits(function) : searchesForLeaks(function))) {
       waits.insert(&function);
       if (compilation.tracksLosses() && !endlessLoopEntries(function).empty() &&
           blocksThatMayReturn(function).empty()) {
