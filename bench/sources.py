@@ -1,4 +1,4 @@
-"""Fetches the workloads' upstream sources from Debian, leaving the system's apt settings alone."""
+"""Fetches upstream sources from Debian, leaving the system's apt settings alone."""
 
 import os
 import shlex
@@ -12,7 +12,7 @@ CACHE = Path(os.environ.get("WORKLOADS_CACHE", Path.home() / ".cache" / "belay-w
 
 
 def call(command: list[str], folder: Path) -> str:
-    """Returns a command's output, and ends the benchmark if it fails."""
+    """Returns a command's output, and ends the program if it fails."""
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if done.returncode:
         sys.exit(f"failed in {folder}: {shlex.join(command)}\n{done.stderr[-3000:]}")
@@ -28,27 +28,35 @@ def source_apt() -> list[str]:
     mirrors = call(["apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI) $(RELEASE)"], home)
     debian = sorted({mirror for mirror in mirrors.splitlines() if mirror.endswith(" bookworm")})
     if not debian:
-        sys.exit("the benchmark takes its sources from Debian 12, but apt knows no mirror of it")
+        sys.exit("the sources come from Debian 12, but apt knows no mirror of it")
     (home / "sources.list").write_text("".join(f"deb-src {mirror} main\n" for mirror in debian))
     call([*command, "update"], home)
     return command
 
 
-def download(package: str, home: Path) -> None:
-    print(f"fetching the source of {package} into {home}", file=sys.stderr)
-    (home / "partial").mkdir(parents=True, exist_ok=True)
-    call([*source_apt(), "source", "--download-only", package], home)
-    archive = max(path for path in home.glob("*.orig.tar.*") if path.suffix != ".asc")
-    call(["tar", "xf", str(archive), "-C", "partial", "--strip-components=1"], home)
-    (home / "partial").rename(home / "tree")
+def unpack(archive: Path, tree: Path, *members: str) -> None:
+    """Unpacks an archive's top folder as `tree`, which appears only once it is whole. `members` are tar patterns."""
+    partial = tree.with_name("partial")
+    partial.mkdir(parents=True, exist_ok=True)
+    call(["tar", "xf", str(archive), "--strip-components=1", "--wildcards", *members], partial)
+    partial.rename(tree)
+
+
+def debian_source(package: str, *members: str) -> Path:
+    """The upstream tree of a source package, without Debian's patches; or the part of it that `members` match."""
+    home = CACHE / "src" / package
+    if not (home / "tree").is_dir():
+        print(f"fetching the source of {package} into {home}", file=sys.stderr)
+        home.mkdir(parents=True, exist_ok=True)
+        call([*source_apt(), "source", "--download-only", package], home)
+        unpack(max(path for path in home.glob("*.orig.tar.*") if path.suffix != ".asc"), home / "tree", *members)
+    return home / "tree"
 
 
 def source_tree(workload: Workload) -> Path:
     if not workload.package:
         return DRIVERS
-    tree = CACHE / "src" / workload.package / "tree"
-    if not tree.is_dir():
-        download(workload.package, tree.parent)
+    tree = debian_source(workload.package)
     if workload.prepare and not (tree / ".prepared").exists():
         call(["sh", "-c", workload.prepare], tree)
         (tree / ".prepared").touch()
