@@ -29,7 +29,7 @@ def main() -> int:
                         help="take belay-cc and belay-c++ from this folder, and do not build Belay")
     parser.add_argument("--only", nargs="+", default=[], metavar="GLOB", help="run only the cases with such a name")
     parser.add_argument("--jobs", type=int, default=1, help="run this many cases or compilers at once (default: 1)")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this folder, and leave the files there")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this folder, and leave what failed there")
     args = parser.parse_args()
     if args.jobs < 1:
         parser.error("--jobs takes a number from 1 up")
