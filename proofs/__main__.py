@@ -12,7 +12,7 @@ from pathlib import Path
 
 def find_suites() -> dict[str, Callable[..., bool]]:
     """A suite is a module here with `run(bin, scratch, jobs) -> bool`. A further parameter, `only`, takes --only."""
-    suites = {}
+    suites: dict[str, Callable[..., bool]] = {}
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         if not module.name.startswith("_"):
             run = getattr(importlib.import_module(f"{__package__}.{module.name}"), "run", None)
