@@ -28,15 +28,17 @@ SOURCE_RULES = {
     "uses a client request that has no counterpart, or Valgrind's wrappers or internals": re.compile(
         rf"(?!{TRANSLATED})\bVALGRIND_(?!DO_\w*LEAK_CHECK|COUNT_LEAK|PRINTF|STACK_)[A-Z]|I_WRAP_|pub_core_|m_libcbase"),
 }
-OPTION_RULES = {
+VGTEST_RULES = {
     "tests an option of Valgrind's": re.compile(
-        r"--(suppressions|xml|soname-synonyms|ignore-range|log-fd|malloc-fill|exit-on-first|child-silent)"),
+        r"--(suppressions|xml|soname-synonyms|ignore-range|log-fd|malloc-fill|exit-on-first|child-silent"
+        r"|main-stacksize)"),
+    "needs a certain processor": re.compile("x86_amd64_features"),
 }
 FEATURES = """GETPAGESIZE MALLINFO RAWMEMCHR SYS_PRCTL_H STRUCT_STATX_IN_SYS_STAT_H SYS_EPOLL_H SYS_EVENTFD_H SYS_POLL_H
     SYS_SIGNALFD_H SIGNALFD EVENTFD EVENTFD_READ PPOLL UTIMENSAT EPOLL_CREATE EPOLL_PWAIT SYS_SIGNAL_H SYS_SYSCALL_H
     SYS_TIME_H SYS_TYPES_H CLOCK_GETTIME CLOCK_MONOTONIC PTHREAD_SETNAME_NP""".split()
 # Valgrind's own build gives every test -fno-builtin, and is older than the errors that Clang makes of old C.
-FLAGS = ("-w", "-fno-builtin", "-DVGO_linux", "-DVGA_amd64", "-DVGP_amd64_linux", "-pthread",
+FLAGS = ("-w", "-fno-builtin", "-D_GNU_SOURCE", "-DVGO_linux", "-DVGA_amd64", "-DVGP_amd64_linux", "-pthread",
          "-Wno-implicit-function-declaration", "-Wno-implicit-int", "-Wno-int-conversion",
          "-Wno-incompatible-pointer-types")
 LIBRARIES = {"dlclose_leak": "dlclose_leak_so", "varinfo5": "varinfo5so", "wrapmalloc": "wrapmallocso"}
@@ -80,18 +82,18 @@ def read_test(path: Path, top: Path, includes: list[str]) -> Test:
     program, *arguments = shlex.split(f"{fields['prog']} {fields.get('args', '')}")
     makefile = read(path.with_name("Makefile.am")).replace("\\\n", " ")
     names = [*setting(makefile, program, "SOURCES"), f"{program}.c", f"{program}.cpp"]
-    source = next((path.parent / name for name in names if "/" not in name and (path.parent / name).is_file()), None)
+    sources = (path.parent / name for name in names if re.fullmatch(r"[^/]+\.(c|cpp)", name))
+    source = next(filter(Path.is_file, sources), None)
     if not source:
         return Test(name, "has no C or C++ source among Memcheck's tests")
-    options = fields.get("vgopts", "")
-    if rule := first_rule(SOURCE_RULES, with_includes([source])) or first_rule(OPTION_RULES, options):
+    if rule := first_rule(SOURCE_RULES, with_includes([source])) or first_rule(VGTEST_RULES, read(path)):
         return Test(name, rule)
     outputs = path.parent.glob(f"{path.stem}.stderr.exp*")
     expected = read(min(outputs, key=lambda output: (output.suffix not in (".exp64", ".exp-64bit"), output)))
     errors = tuple(dict.fromkeys(faults(expected, source)))
     if not errors and re.search(r"definitely lost: [1-9]|^leaked: +[1-9]", expected, re.MULTILINE):
         errors = (Fault(frozenset({"leak"})),)
-    checks_leaks = bool(re.search("--leak-check=(yes|full)", options)) or any("leak" in e.kinds for e in errors)
+    checks_leaks = bool(re.search("--leak-check=(yes|full)", read(path))) or any("leak" in e.kinds for e in errors)
     case = Case(name, tuple(builds(source, program, makefile, includes)), (f"./{program}", *arguments), errors,
                 checks_leaks)
     return Test(name, cases=[case])

@@ -16,6 +16,7 @@ from .process import CLANG, CLANGXX
 
 FOLDERS = ("asan/TestCases", "msan", "lsan/TestCases")
 SYSTEMS = (".", "Linux", "Posix")
+UNSET = "uninitialized use-after-free use-after-scope"  # MSan takes dead memory for unset
 KINDS = {
     r"(buffer|object|container)-(over|under)flow|buffer-{{|(over|under)flows this|unknown-crash": "out-of-bounds",
     r"located \S+ bytes (after|before|\.\*)|0 bytes after": "out-of-bounds",
@@ -32,27 +33,30 @@ KINDS = {
     r"odr-violation": "decl-conflict",
     r"invalid-pointer-pair": "unrelated-pointers",
     r"initialization-order-fiasco": "uninitialized",
-    r"use-of-uninitialized-value|Uninitialized (bytes|value)": "uninitialized use-after-free",
+    r"use-of-uninitialized-value|Uninitialized (bytes|value)": UNSET,
     r"detected memory leaks|leak of|leaked in": "leak",
 }
 # For a failing run whose checks name no kind.
-USUAL_KINDS = {"asan": BAD_ADDRESS, "msan": "uninitialized", "lsan": "leak"}
+USUAL_KINDS = {"asan": f"{BAD_ADDRESS} double-free invalid-free", "msan": f"{UNSET} invalid-free", "lsan": "leak"}
 SOURCE_RULES = {
     **UNSAFE,
     "calls a part of the tool's interface that has no counterpart": re.compile(
-        r"\b__(asan_(?!(un)?poison_memory_region|(address|region)_is_poisoned|get_shadow_mapping)"
+        r"\b__(interceptor_|asan_(?!(un)?poison_memory_region|(address|region)_is_poisoned|get_shadow_mapping)"
         r"|msan_(?!(un)?poison\b|unpoison_string|allocated_memory|check_mem_is_initialized)"
         r"|lsan_(?!ignore_object|disable|enable|do_|(un)?register_root)"
         r"|sanitizer_(?!annotate_|verify_contiguous|(start|finish)_switch))\w+ *\("),
     "tests the tool's coverage, ignore lists, symbolizer, loading or resource limits": re.compile(
         r"RUN:.*(-fsanitize-(coverage|ignorelist)|-coverage|%asan_symbolize|%shared_libasan|-shared-libsan|LD_PRELOAD"
         r"|-###|%{readfile|ulimit -v|ulimit -s unlimited)"),
+    "needs a shell to supply its input": re.compile(r"RUN:.*(> %t-testdata| - < %s)"),
 }
 # Runs with these options test the option. With the second group, they only count where no other run of theirs does.
-OWN_OPTIONS = re.compile(r"_limit_mb|log_path|start_deactivated|help=|suppressions=|verify_asan|quarantine_size=")
+OWN_OPTIONS = re.compile(r"_limit_mb|max_allocation|log_path|start_deactivated|help=|suppressions=|verify_asan"
+                         r"|quarantine_size=|exitcode=|use_unaligned=0")
 HARSHER_OPTIONS = re.compile(r"strict_string_checks=(true|1)|use_\w+=0")
+LEVEL = re.compile(r"-O\d$")
 RUN_PREFIX = re.compile(r"(env|not|--crash|%run)$|%?\w+=")
-DROPPED_FLAG = re.compile(r"-f(no-)?sanitize|-mllvm|-[am]san-|-O\d|-g$|%{stack}|%min_macos")
+DROPPED_FLAG = re.compile(r"-f(no-)?sanitize|-mllvm|-[am]san-|-g$|%{stack}|%min_macos")
 WORDS = {"%libdl": "-ldl", "%libatomic": "-latomic", "%fPIC": "-fPIC", "%fPIE": "-fPIE", "%pie": "-pie"}
 
 
@@ -61,17 +65,24 @@ class Run:
     """A RUN line's execution of a test program."""
     builds: tuple[Command, ...]
     command: Command
-    level: str
     options: str
     fails: bool
     checked: str = ""
+
+    @property
+    def level(self) -> str:
+        return next((flag for flag in reversed(self.builds[-1]) if LEVEL.match(flag)), "-O0")
+
+    @property
+    def variant(self) -> Command:
+        return tuple(word for command in (*self.builds, self.command) for word in command if not LEVEL.match(word))
 
 
 def expand(word: str, source: Path) -> list[str]:
     """Makes lit's substitutions. Files are made in the working directory, even those of a test's own folders."""
     word = re.sub(r"%ld_flags_rpath_exe(\d?)", r"%dynamiclib\1", WORDS.get(word, word))
     word = re.sub(r"%x?dynamiclib(?:_filename)?(\d?)", r"%t.dynamic\1.so", word)
-    word = re.sub(r"%t[.-]dir/", "%t.", word)
+    word = re.sub(r"%t[.-]dir", ".", word)
     word = re.sub(r"%[pS]\b", str(source.parent), re.sub(r"%s\b", str(source), word)).replace("%t", "./t")
     return [] if word.startswith("%ld_flags_rpath_so") else [word]
 
@@ -92,13 +103,12 @@ def runs_of(source: Path, top: Path) -> list[Run]:
     text = read(source)
     recipes: dict[str, tuple[Command, ...]] = {}  # by output, each with the commands that make its inputs first
     runs: list[Run] = []
-    level = exported = ""
+    exported = ""
     for line in lit_scripts.commands(text):
         words = [part for word in line for part in expand(word, source)]
         if not words:
             continue
         if words[0].startswith("%clang") and "-o" in words:
-            level = next((word for word in reversed(words) if re.fullmatch(r"-O\d", word)), "-O0")
             output = words[words.index("-o") + 1]
             inputs = [step for name, steps in recipes.items() for step in steps
                       if name != output and (name in words or "-shared" in steps[-1])]
@@ -109,7 +119,7 @@ def runs_of(source: Path, top: Path) -> list[Run]:
             front = words[:-len(command)]
             libraries = [step for steps in recipes.values() if "-shared" in steps[-1] for step in steps]
             builds = tuple(dict.fromkeys([*libraries, *recipes[command[0]]]))
-            runs.append(Run(builds, command, level, " ".join([exported, *front]), "not" in front))
+            runs.append(Run(builds, command, " ".join([exported, *front]), "not" in front))
         elif words[0] == "FileCheck" and runs:
             runs[-1].checked += lit_scripts.checked_text(text, words)
     return runs
@@ -128,20 +138,20 @@ def cases_of(name: str, source: Path, top: Path) -> Iterator[Case]:
     tool = name.partition("/")[0]
     variants = defaultdict(list)
     for run in runs_of(source, top):
-        if not OWN_OPTIONS.search(run.options):
-            variants[run.builds, run.command].append(run)
+        fails_on_purpose = run.fails and run.checked.strip() in ("PASSED", "SUCCESS")
+        if not OWN_OPTIONS.search(run.options) and not fails_on_purpose:
+            variants[run.variant].append(run)
     levels = ("-O0", "-O1", "-O2", "-O3") if zlib.crc32(name.encode()) % 2 else ("-O2", "-O1", "-O3", "-O0")
     labels: Counter[str] = Counter()
-    for (builds, command), runs in variants.items():
+    for variant, runs in variants.items():
         runs = [run for run in runs if not HARSHER_OPTIONS.search(run.options)] or runs
         run = min(runs, key=lambda run: (not named_kinds(run), not run.fails, levels.index(run.level)))
-        defines = dict.fromkeys(flag for build in builds for flag in build if flag.startswith("-D") and "/" not in flag)
-        label = " ".join([name, *defines, *(word for word in command[1:] if "/" not in word)])
+        defines = dict.fromkeys(flag for flag in variant if flag.startswith("-D") and "/" not in flag)
+        label = " ".join([name, *defines, *(word for word in run.command[1:] if "/" not in word)])
         labels[label] += 1
         kinds = kinds_of(run, tool)
-        yield Case(label if labels[label] == 1 else f"{label} ({labels[label]})",
-                   tuple((*build, run.level) for build in builds), command, (Fault(kinds),) if kinds else (),
-                   tool == "lsan" or "leak" in kinds)
+        yield Case(label if labels[label] == 1 else f"{label} ({labels[label]})", run.builds, run.command,
+                   (Fault(kinds),) if kinds else (), tool == "lsan" or "leak" in kinds)
 
 
 def read_test(source: Path, top: Path) -> Test:
