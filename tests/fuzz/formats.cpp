@@ -4,12 +4,14 @@
 #include <printf.h>
 
 #include <string>
+#include <string_view>
 
 #include "require.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace belay::abi;
-  const std::string format(std::string(reinterpret_cast<const char*>(data), size).c_str());
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  const std::string format(bytes.substr(0, bytes.find('\0')));
   for (const bool scans : {false, true}) {
     std::size_t count = 0;
     bool isValid = true;

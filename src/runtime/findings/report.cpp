@@ -216,7 +216,8 @@ void report(const Finding& finding) {
   const int savedErrno = errno;
   if (reportInTurn(finding, key)) {
     belay_on_finding();
-    if (options.halt != 0) halt();
+    // libFuzzer has let go of the input when it asks for a search, and stops by itself if that finds a leak.
+    if (options.halt != 0 && !fuzzer.isAskingForLeaks) halt();
   }
   errno = savedErrno;
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/blocks/storage.h"
 #include "runtime/checks/unset_uses.h"
+#include "runtime/findings/fuzzing.h"
 #include "runtime/leaks/search.h"
 #include "runtime/leaks/stamps.h"
 #include "runtime/platform/linkage.h"
@@ -126,7 +127,9 @@ BELAY_SANITIZER_CALL void __lsan_do_leak_check() {
 
 BELAY_SANITIZER_CALL int __lsan_do_recoverable_leak_check() {
   self();
+  fuzzer.isAskingForLeaks = fuzzer.saveInput != nullptr;
   searchForLeaks(Occasion::Asked, BELAY_OWN_ROOTS());
+  fuzzer.isAskingForLeaks = false;
   return takeLostCount() != 0 ? 1 : 0;
 }
 

@@ -15,6 +15,8 @@ constexpr unsigned kCallLength = 2;
 
 /// The handler's own call has been interrupted in turn.
 [[gnu::tls_model("initial-exec")]] constinit thread_local bool isToRepeat;
+/// The handler has run elsewhere than in its own call. Its return makes the kernel forget a deadline.
+[[gnu::tls_model("initial-exec")]] constinit thread_local volatile bool isDeadlineLost;
 
 /// A thread can enter a call between being seen to run and getting the signal, and the kernel does not say which.
 /// glibc loads the number with `mov $number, %eax` or `xor %eax, %eax`, right before the call or nearly so.
@@ -89,6 +91,7 @@ void resumeInterruptedCall(ucontext_t& context, const WaitingCall& call) {
   greg_t* registers = context.uc_mcontext.gregs;
   const auto pc = static_cast<Address>(registers[REG_RIP]);
   const bool hasFailed = registers[REG_RAX] == -EINTR;
+  if (!hasFailed || !isResumedCall(pc)) isDeadlineLost = true;
   if (registers[REG_RCX] != registers[REG_RIP] || (!hasFailed && registers[REG_RAX] <= 0)) return;
   const std::optional<long> number = call.pc == pc ? call.number : numberBefore(pc);
   const bool isOwnCall = isResumedCall(pc);
@@ -98,9 +101,12 @@ void resumeInterruptedCall(ucontext_t& context, const WaitingCall& call) {
     return;
   }
 
+  isDeadlineLost = false;
   systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &context.uc_sigmask, nullptr, sizeof(std::uint64_t));
   if (hasFailed) {
-    registers[REG_RAX] = repeat(keepsDeadline(*number, registers) ? SYS_restart_syscall : *number, registers);
+    const bool restarts = keepsDeadline(*number, registers);
+    registers[REG_RAX] = repeat(restarts ? SYS_restart_syscall : *number, registers);
+    isToRepeat |= restarts && isDeadlineLost && registers[REG_RAX] == -EINTR;
     while (std::exchange(isToRepeat, false)) registers[REG_RAX] = repeat(*number, registers);
   } else {
     finishTransfer(*number, registers);
