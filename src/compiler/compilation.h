@@ -30,14 +30,14 @@ struct CustomCheck {
 /// What a marker stands for in the source. Its place and its inlined calls are in its debug location.
 struct MarkedSite {
   Excerpt expression;
-  std::uint8_t flags = 0;  ///< `abi::AccessFlag`s.
+  std::uint8_t flags = 0;     ///< `abi::AccessFlag`s.
   std::uint8_t argument = 0;  ///< From 1, for the buffer of a library call.
   bool followsCall = false;
   const abi::Effect* effect = nullptr;  ///< Of `callee`.
   const CallFact* call = nullptr;
   llvm::SmallVector<std::uint32_t, 0> memberSizes;  ///< For each argument.
-  llvm::SmallVector<abi::Passed, 0> rest;  ///< Those for `...`, without their texts.
-  llvm::StringRef array;  ///< For a subscript.
+  llvm::SmallVector<abi::Passed, 0> rest;           ///< Those for `...`, without their texts.
+  llvm::StringRef array;                            ///< For a subscript.
   std::uint64_t elementSize = 0;
   /// For an access, how far the struct that it is part of reaches before and after its first byte.
   std::int32_t objectBefore = 0, objectAfter = 0;
@@ -56,7 +56,8 @@ struct MarkedSite {
   }
 
   [[nodiscard]] llvm::StringRef textOf(int index) const {
-    return call != nullptr && static_cast<std::size_t>(index) < call->arguments.size() ? call->arguments[index].text : "";
+    return call != nullptr && static_cast<std::size_t>(index) < call->arguments.size() ? call->arguments[index].text
+                                                                                       : "";
   }
 };
 

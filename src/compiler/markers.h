@@ -15,15 +15,15 @@ enum class MarkerKind : std::uint8_t {
   None,
   Access,     ///< (site, pointer, size)
   Subscript,  ///< (site, element, index, count)
-  Call,       ///< (site, an effect's buffer, other, size and value, any arguments for `...`), and whether to make the call
-  Ended,      ///< (site, pointer), and that pointer, as one to a life of its local that is over
-  Custom,     ///< (site, whatever its `MarkedSite::check` takes)
-  Use,        ///< (site, value, and perhaps one of the loads that it is made of): the value must be set
-  Bytes,      ///< (site, pointer, size, what they are compared with or 0): those must be set
-  Received,   ///< (site, an effect's buffer and size, the number of units that the call has set)
-  Padding,    ///< (0, pointer, size): those count as set from here on
-  Unset,      ///< (variable), and an unset value from it
-  Set,        ///< (0, value), and the same value as one that is set
+  Call,    ///< (site, an effect's buffer, other, size and value, any arguments for `...`), and whether to make the call
+  Ended,   ///< (site, pointer), and that pointer, as one to a life of its local that is over
+  Custom,  ///< (site, whatever its `MarkedSite::check` takes)
+  Use,     ///< (site, value, and perhaps one of the loads that it is made of): the value must be set
+  Bytes,   ///< (site, pointer, size, what they are compared with or 0): those must be set
+  Received,  ///< (site, an effect's buffer and size, the number of units that the call has set)
+  Padding,   ///< (0, pointer, size): those count as set from here on
+  Unset,     ///< (variable), and an unset value from it
+  Set,       ///< (0, value), and the same value as one that is set
   // With no fate, the first two only keep the pointers from being dropped before this place.
   Loss,         ///< (site, pointer, the one that replaces it or null, where it was or null for a local)
   LossOfBytes,  ///< (site, pointer, size): each pointer in those

@@ -21,11 +21,13 @@ abi::ValueType typeOf(const CallBase& call, unsigned index) {
 
 void describeRest(const CallBase& call, unsigned first, ArrayRef<const CallFact*> facts, MarkedSite& site) {
   // A struct may have become several arguments, or none.
-  const auto fitting = to_vector(make_filter_range(facts, [&](const CallFact* fact) { return fact->arguments.size() == call.arg_size(); }));
+  const auto fitting = to_vector(
+      make_filter_range(facts, [&](const CallFact* fact) { return fact->arguments.size() == call.arg_size(); }));
   const auto isAlike = [&](const CallFact* fact) { return fact->arguments == fitting.front()->arguments; };
   site.call = !fitting.empty() && all_of(fitting, isAlike) ? fitting.front() : nullptr;
   for (unsigned index = first; index < call.arg_size(); ++index) {
-    abi::Passed passed{.argument = {.memberSize = site.memberSize(static_cast<int>(index)), .number = static_cast<std::uint16_t>(index + 1)},
+    abi::Passed passed{.argument = {.memberSize = site.memberSize(static_cast<int>(index)),
+                                    .number = static_cast<std::uint16_t>(index + 1)},
                        .type = typeOf(call, index)};
     passed.isStruct = call.isByValArgument(index) || (site.call != nullptr && site.call->arguments[index].isStruct);
     const auto targetIn = [index](const CallFact* fact) { return fact->arguments[index].target; };

@@ -12,9 +12,9 @@
 #include <llvm/Support/Path.h>
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
-#include <memory>
 
 #include "abi/descriptors.h"
 #include "abi/models.h"
@@ -62,7 +62,7 @@ struct AccessFact {
 struct ArgumentFact {
   llvm::StringRef text;
   std::uint32_t memberSize = 0;
-  void* type = nullptr;  ///< For `SourceFacts::printType`.
+  void* type = nullptr;   ///< For `SourceFacts::printType`.
   abi::ValueType target;  ///< What it points to.
   bool isStruct = false;
 

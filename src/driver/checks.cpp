@@ -50,8 +50,8 @@ llvm::Expected<Checks> chooseChecks(llvm::ArrayRef<llvm::StringRef> flags) {
       if (auto error = parseKinds(name, value).moveInto(kinds)) return error;
       disabled |= kinds;
     } else if (name == "--belay-models" && !value.empty()) {
- modelFiles.push_back(value.str());
- } else {
+      modelFiles.push_back(value.str());
+    } else {
       return llvm::createStringError("unknown flag '" + flag +
                                      "'; Belay's flags are --belay-checks=LEVEL, --belay-enable=KINDS, "
                                      "--belay-disable=KINDS, --belay-models=FILE and --belay-help");

@@ -76,7 +76,7 @@ std::vector<std::string> compilerFlags(const Invocation& invocation, const Check
                         "-fno-omit-frame-pointer", "-fno-delete-null-pointer-checks", "-fno-discard-value-names",
                         "-D__BELAY__=1");
     for (const std::string& file : checks.modelFiles) {
-      llvm::append_values(flags, "-fplugin-arg-belay-models=" + file, "-fdepfile-entry=" + file);
+      llvm::append_values(flags, "-fplugin-arg-belay-models=" + file, "-Xclang", "-fdepfile-entry=" + file);
     }
   }
   flags.emplace_back("--end-no-unused-arguments");

@@ -149,7 +149,8 @@ Descriptors::ReadySite Descriptors::prepare(const Marker& marker) {
     const auto& plain = at<abi::Scope>(ready.scope);
     auto& entry = at<abi::Scope>(offset);
     entry = plain;
-    for (std::int32_t* distance : {&entry.file.distance, &entry.directory.distance, &entry.function.distance, &entry.inlinedAt.distance}) {
+    for (std::int32_t* distance :
+         {&entry.file.distance, &entry.directory.distance, &entry.function.distance, &entry.inlinedAt.distance}) {
       if (*distance != 0) *distance -= static_cast<std::int32_t>(offset - ready.scope);
     }
     link(entry.callee, callee);
@@ -219,8 +220,9 @@ Descriptors::Offset Descriptors::restOffset(const DILocation* location, const Ma
   SmallVector<std::pair<Offset, Offset>> texts;
   for (const abi::Passed& passed : site.rest) {
     const unsigned index = passed.argument.number - 1;
-    texts.emplace_back(expression(site.textOf(index)),
-                       site.call != nullptr ? expression(compilation_.facts.printType(site.call->arguments[index].type)) : 0);
+    texts.emplace_back(
+        expression(site.textOf(index)),
+        site.call != nullptr ? expression(compilation_.facts.printType(site.call->arguments[index].type)) : 0);
   }
   const Offset offset = append<abi::Rest>();
   for (const auto [passed, text] : zip_equal(site.rest, texts)) {
@@ -265,7 +267,7 @@ Constant* Descriptors::libraryCall(const Marker& marker) {
 
 Constant* Descriptors::use(const Marker& marker) {
   const MarkedSite& site = marker.site(compilation_);
-  
+
   ReadySite ready = prepare(marker.call().getDebugLoc(), site.expression);
   ready.debugColumn = 0;
   const Offset callee = string(site.callee);

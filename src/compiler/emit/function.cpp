@@ -12,10 +12,10 @@
 #include "compiler/emit/single_checks.h"
 #include "compiler/emit/transfers.h"
 #include "compiler/emit/unset/unset.h"
+#include "compiler/emit/variadic.h"
 #include "compiler/mark/mark.h"
 #include "compiler/optimize/prune.h"
 #include "compiler/plan/escapes.h"
-#include "compiler/emit/variadic.h"
 
 namespace belay::compiler {
 namespace {

@@ -13,8 +13,6 @@ namespace {
 
 constexpr unsigned kFirstActual = 4;  // among the operands of a marker
 
-
-
 const abi::Effect* effectOn(const Value& buffer, const CallBase& call, const abi::Model& model) {
   const abi::Effect* found = find_if(model.effects, [&](const abi::Effect& effect) {
     return statesItsRange(effect.action) &&
@@ -128,18 +126,20 @@ Value* SingleChecks::provenanceOfArgument(Value* argument, bool isCold) {
 }
 
 Value* SingleChecks::askAboutCall(const Marker& marker, bool isCold, Value* arguments) {
-  return code_.CreateIsNotNull(code_.call(
-      arguments != nullptr ? Entry::format : Entry::libraryCall,
-      {emission_.descriptors.libraryCall(marker), marker.operand(0), marker.operand(1), marker.count(),
-       arguments != nullptr ? arguments : marker.operand(3), provenanceOfArgument(marker.operand(0), isCold),
-       provenanceOfArgument(marker.operand(1), isCold)}));
+  return code_.CreateIsNotNull(
+      code_.call(arguments != nullptr ? Entry::format : Entry::libraryCall,
+                 {emission_.descriptors.libraryCall(marker), marker.operand(0), marker.operand(1), marker.count(),
+                  arguments != nullptr ? arguments : marker.operand(3), provenanceOfArgument(marker.operand(0), isCold),
+                  provenanceOfArgument(marker.operand(1), isCold)}));
 }
 
 void SingleChecks::emitLiveness(const Marker& marker, abi::Action action) {
   Value* object = code_.address(marker.pointer());
   Value* record = provenances_.record(emission_.origins.of(marker.pointer()).base);
   const auto lacksLength = [&] {
-    return action == abi::Action::DestroyArray ? code_.isBelowStart(object, -static_cast<int>(sizeof(std::size_t)), record) : nullptr;
+    return action == abi::Action::DestroyArray
+               ? code_.isBelowStart(object, -static_cast<int>(sizeof(std::size_t)), record)
+               : nullptr;
   };
   const auto isDead = [&] { return code_.isPastEnd(object, action < abi::Action::Destroy ? 1 : 0, record); };
   marker.call().replaceAllUsesWith(
@@ -153,12 +153,14 @@ Value* SingleChecks::listActuals(const Marker& marker) {
   if (actuals_ == nullptr) {
     actuals_ = new AllocaInst(type, 0, nullptr, Align(sizeof(abi::Actual)), "", code_.function.getEntryBlock().begin());
   }
-  if (type->getArrayNumElements() > actuals_->getAllocatedType()->getArrayNumElements()) actuals_->setAllocatedType(type);
+  if (type->getArrayNumElements() > actuals_->getAllocatedType()->getArrayNumElements())
+    actuals_->setAllocatedType(type);
   unsigned variables = 2;
   for (unsigned index = 0; index < count; ++index) {
     Value* value = marker.operand(kFirstActual + index);
     const auto store = [&](Value* word, std::size_t offset) {
-      code_.CreateStore(word, code_.CreateConstGEP1_64(code_.getInt8Ty(), actuals_, index * sizeof(abi::Actual) + offset));
+      code_.CreateStore(word,
+                        code_.CreateConstGEP1_64(code_.getInt8Ty(), actuals_, index * sizeof(abi::Actual) + offset));
     };
     store(value, offsetof(abi::Actual, value));
     if (!value->getType()->isPointerTy()) continue;
@@ -172,7 +174,8 @@ Value* SingleChecks::listActuals(const Marker& marker) {
 void SingleChecks::emitFormat(const Marker& marker, const MarkedSite& site) {
   Value* arguments = site.effect->value == abi::Effect::kRest ? listActuals(marker) : marker.operand(3);
   if (site.followsCall) {
-    code_.call(Entry::scanned, {emission_.descriptors.libraryCall(marker), marker.operand(1), marker.count(), arguments});
+    code_.call(Entry::scanned,
+               {emission_.descriptors.libraryCall(marker), marker.operand(1), marker.count(), arguments});
   } else {
     marker.call().replaceAllUsesWith(askAboutCall(marker, false, arguments));
   }

@@ -42,15 +42,18 @@ Value* takeRest(Code& code) {
 
 void emitVariadicCalls(const Emission& emission, ArrayRef<Instruction*> instructions) {
   Code& code = emission.code;
-  const bool startsLists = any_of(instructions, IsaPred<VAStartInst>) && code.function.getCallingConv() != CallingConv::Win64;
+  const bool startsLists =
+      any_of(instructions, IsaPred<VAStartInst>) && code.function.getCallingConv() != CallingConv::Win64;
   Value* rest = startsLists ? takeRest(code) : nullptr;
   for (Instruction* instruction : instructions) {
     if (auto* call = isProgramCall(*instruction) ? cast<CallBase>(instruction) : nullptr) {
-      if (call->getFunctionType()->isVarArg() && modelOf(*call) == nullptr && !call->isMustTailCall()) emitCall(emission, *call);
+      if (call->getFunctionType()->isVarArg() && modelOf(*call) == nullptr && !call->isMustTailCall())
+        emitCall(emission, *call);
     } else if (startsLists && isa<VAStartInst>(instruction)) {
       code.SetInsertPoint(instruction->getNextNode());
       code.call(Entry::beginList, {instruction->getOperand(0), rest, code.frameAddress()});
-    } else if (startsLists && isa<ReturnInst>(instruction) && instruction->getParent()->getTerminatingMustTailCall() == nullptr) {
+    } else if (startsLists && isa<ReturnInst>(instruction) &&
+               instruction->getParent()->getTerminatingMustTailCall() == nullptr) {
       code.SetInsertPoint(instruction);
       code.call(Entry::endLists, code.frameAddress());
     }

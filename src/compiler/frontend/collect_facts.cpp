@@ -7,9 +7,9 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "compiler/frontend/array_bounds.h"
+#include "compiler/frontend/modelled_functions.h"
 #include "compiler/frontend/padding.h"
 #include "compiler/frontend/source_text.h"
-#include "compiler/frontend/modelled_functions.h"
 
 namespace belay::compiler {
 namespace {
@@ -87,7 +87,12 @@ Operands operandsOf(const Stmt& statement) {
 
 class Collector : public DynamicRecursiveASTVisitor {
  public:
-  Collector(ASTContext& context, SourceFacts& facts, PaddingIndex& paddings, ArrayRef<std::string> modelFiles) : context_(context), facts_(facts), paddings_(paddings), text_(context, facts), models_(context, facts, modelFiles) {
+  Collector(ASTContext& context, SourceFacts& facts, PaddingIndex& paddings, ArrayRef<std::string> modelFiles)
+      : context_(context),
+        facts_(facts),
+        paddings_(paddings),
+        text_(context, facts),
+        models_(context, facts, modelFiles) {
     ShouldVisitTemplateInstantiations = true;
     ShouldVisitImplicitCode = true;
     ShouldWalkTypesOfTypeLocs = false;
@@ -277,7 +282,9 @@ class Collector : public DynamicRecursiveASTVisitor {
   }
 
   CallFact plainCall(const Expr& call, const Excerpt& subject) {
-    return {.expression = excerpt(call), .subject = subject, .returnsAggregate = call.isPRValue() && !call.getType()->isScalarType()};
+    return {.expression = excerpt(call),
+            .subject = subject,
+            .returnsAggregate = call.isPRValue() && !call.getType()->isScalarType()};
   }
 
   void addPlainCall(const Expr& call, const Excerpt& subject) {
@@ -306,7 +313,8 @@ class Collector : public DynamicRecursiveASTVisitor {
   static bool isVariadic(const CallExpr& call) {
     const QualType pointee = call.getCallee()->getType()->getPointeeType();
     const auto* type = pointee.isNull() ? nullptr : pointee->getAs<FunctionProtoType>();
-    return call.getDirectCallee() != nullptr ? call.getDirectCallee()->isVariadic() : type != nullptr && type->isVariadic();
+    return call.getDirectCallee() != nullptr ? call.getDirectCallee()->isVariadic()
+                                             : type != nullptr && type->isVariadic();
   }
 
   void addCall(const CallExpr& call) {

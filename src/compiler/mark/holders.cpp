@@ -81,7 +81,8 @@ bool mayReturnBlock(const CallBase& call, const Compilation& compilation) {
   if (callee == nullptr) return true;
   const StringRef name = callee->getName();
   const abi::Model* model = modelOf(call);
-  const bool returnsArgument = model != nullptr && model->isBuiltIn && model->failure == abi::Failure::Never && isWhollyModelled(call);
+  const bool returnsArgument =
+      model != nullptr && model->isBuiltIn && model->failure == abi::Failure::Never && isWhollyModelled(call);
   if (returnsArgument || name.starts_with("__cxa_") || name.ends_with("_location") || name.ends_with("_loc")) {
     return false;
   }

@@ -240,8 +240,9 @@ class LossMarker {
     if (!isPlainPointer(*start->getType()) || (isa<AllocaInst>(start) && isFirstWrite(*start, call))) return;
     const Facts& facts = compilation_.facts.at(call.getDebugLoc());
     MarkedSite site = siteOfWrite(call);
-    const auto writes = make_filter_range(
-        facts.calls, [](const CallFact& fact) { return fact.model != nullptr && fact.model->find(abi::writes) != nullptr; });
+    const auto writes = make_filter_range(facts.calls, [](const CallFact& fact) {
+      return fact.model != nullptr && fact.model->find(abi::writes) != nullptr;
+    });
     bool holdsPointers = any_of(concat<const AccessFact>(facts.accesses, facts.plainAccesses),
                                 [](const AccessFact& fact) { return fact.write && fact.holdsPointers; });
     for (const CallFact& fact : writes) {
@@ -258,9 +259,9 @@ class LossMarker {
                      intrinsic->getDestAlign().valueOrOne() >= sizeof(abi::Address);
     if (!holdsPointers || (intrinsic != nullptr && markEachPointer(*intrinsic, site))) return;
     IRBuilder<> builder(&call);
-    Marker::create(builder, MarkerKind::LossOfBytes, compilation_, site,
-                   {start, builder.CreateZExtOrTrunc(call.getArgOperand(isBulk ? bulk->count() : 2),
-                                                     builder.getInt64Ty())});
+    Marker::create(
+        builder, MarkerKind::LossOfBytes, compilation_, site,
+        {start, builder.CreateZExtOrTrunc(call.getArgOperand(isBulk ? bulk->count() : 2), builder.getInt64Ty())});
   }
 
   void visitResult(CallBase& call) {

@@ -31,7 +31,8 @@ std::uint32_t memberSizeOf(const Value& argument, unsigned index, ArrayRef<const
 Value* zeroWord(Module& module) {
   Type* type = Type::getInt64Ty(module.getContext());
   return module.getOrInsertGlobal("belay.zero", type, [&] {
-    return new GlobalVariable(module, type, true, GlobalValue::PrivateLinkage, Constant::getNullValue(type), "belay.zero");
+    return new GlobalVariable(module, type, true, GlobalValue::PrivateLinkage, Constant::getNullValue(type),
+                              "belay.zero");
   });
 }
 
@@ -41,7 +42,8 @@ bool isHarmless(const Value& format, ArrayRef<abi::Passed> rest) {
   if (GetStringLength(&format) == 0 || !getConstantStringInfo(&format, text)) return false;
   bool isFine = true;
   abi::FormatReader<char>(text, false).forEach([&](const abi::Want& want) {
-    return isFine = want.use < abi::Want::Use::ReadsString && want.argument < rest.size() && fits(want, rest[want.argument]);
+    return isFine =
+               want.use < abi::Want::Use::ReadsString && want.argument < rest.size() && fits(want, rest[want.argument]);
   });
   return isFine;
 }
@@ -59,8 +61,10 @@ ModelledCall::ModelledCall(CallBase& instruction, const abi::Model& itsModel, Co
   }
   IRBuilder<> builder(&call);
   for (unsigned index = 0; index < call.arg_size(); ++index) {
-    const bool isBuffer = !isa<MemIntrinsic>(call) || (index < model.parameters.count && model.parameters.items[index] == abi::Role::Pointer);
-    const Value* value = isa<MemIntrinsic>(call) && isBuffer ? argument(builder, static_cast<int>(index)) : call.getArgOperand(index);
+    const bool isBuffer = !isa<MemIntrinsic>(call) ||
+                          (index < model.parameters.count && model.parameters.items[index] == abi::Role::Pointer);
+    const Value* value =
+        isa<MemIntrinsic>(call) && isBuffer ? argument(builder, static_cast<int>(index)) : call.getArgOperand(index);
     site_.memberSizes.push_back(isBuffer ? memberSizeOf(*value, index, facts, call.getDataLayout()) : 0);
   }
 }
@@ -72,7 +76,8 @@ Value* ModelledCall::argument(IRBuilderBase& builder, int index) const {
     const Effect& effect = *model.bulkWrite();
     value = intrinsic->getArgOperand(index == effect.buffer ? 0 : 1);
     if (index == effect.count()) {
-      value = effect.unit == 1 ? intrinsic->getLength() : builder.CreateLShr(intrinsic->getLength(), Log2_32(effect.unit));
+      value =
+          effect.unit == 1 ? intrinsic->getLength() : builder.CreateLShr(intrinsic->getLength(), Log2_32(effect.unit));
     }
   }
   return value->getType()->isPointerTy() ? value : builder.CreateZExtOrTrunc(value, builder.getInt64Ty());
@@ -84,9 +89,11 @@ Value* ModelledCall::factorOf(IRBuilderBase& builder, const Effect& effect, cons
   Value* value = argument(builder, static_cast<int>(factor.value));
   if (factor.kind == Kind::Argument) return value;
   Value* isAbsent = builder.CreateIsNull(value);
-  if (effect.bufferMayBeNull) isAbsent = builder.CreateOr(isAbsent, builder.CreateIsNull(argument(builder, effect.buffer)));
-  LoadInst* load = builder.CreateAlignedLoad(builder.getIntNTy(factor.kind == Kind::IntAt ? 32 : 64),
-                                             builder.CreateSelect(isAbsent, zeroWord(*call.getModule()), value), Align(1));
+  if (effect.bufferMayBeNull)
+    isAbsent = builder.CreateOr(isAbsent, builder.CreateIsNull(argument(builder, effect.buffer)));
+  LoadInst* load =
+      builder.CreateAlignedLoad(builder.getIntNTy(factor.kind == Kind::IntAt ? 32 : 64),
+                                builder.CreateSelect(isAbsent, zeroWord(*call.getModule()), value), Align(1));
   load->setNoSanitizeMetadata();
   return builder.CreateZExt(load, builder.getInt64Ty());
 }
@@ -123,12 +130,14 @@ CallInst* ModelledCall::markFormat(IRBuilderBase& builder, const Effect& effect,
     describeRest(call, model.parameters.count, facts, site);
     if (effect.action == abi::Action::Print && effect.unit == 1 && isHarmless(*operands[1], site.rest)) return nullptr;
     for (const abi::Passed& passed : site.rest) {
-      operands.push_back(passed.type.kind != abi::ValueClass::Other ? call.getArgOperand(passed.argument.number - 1) : builder.getInt64(0));
+      operands.push_back(passed.type.kind != abi::ValueClass::Other ? call.getArgOperand(passed.argument.number - 1)
+                                                                    : builder.getInt64(0));
     }
   }
   CallInst& marker = Marker::create(builder, MarkerKind::Call, compilation, site, operands).call();
-  marker.setMemoryEffects(MemoryEffects::inaccessibleMemOnly() | (takesList ? MemoryEffects::readOnly() : MemoryEffects::none()) |
-                          MemoryEffects::argMemOnly(effect.action == abi::Action::Print ? ModRefInfo::Ref : ModRefInfo::ModRef));
+  marker.setMemoryEffects(
+      MemoryEffects::inaccessibleMemOnly() | (takesList ? MemoryEffects::readOnly() : MemoryEffects::none()) |
+      MemoryEffects::argMemOnly(effect.action == abi::Action::Print ? ModRefInfo::Ref : ModRefInfo::ModRef));
   return &marker;
 }
 

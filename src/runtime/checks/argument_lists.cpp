@@ -9,8 +9,6 @@
 namespace belay::runtime {
 namespace {
 
-
-
 std::span<const abi::Passed> passedIn(const abi::Rest& rest) { return {rest.arguments.get(), rest.count}; }
 
 bool isSteppable(const abi::Passed& passed) { return passed.type.kind != abi::ValueClass::Other; }
@@ -63,7 +61,8 @@ std::optional<Operand> ArgumentList::fetch(unsigned index, abi::ValueType type) 
   const Address location = cursor_.take(type);
   ++next_;
   Operand operand{rest_ != nullptr ? &known[index].argument : &kUnknownArgument, *at<const Address>(location)};
-  if (type.kind == abi::ValueClass::Pointer) operand.provenance = abi::belay_recall(operand.value, location, abi::kBothBounds);
+  if (type.kind == abi::ValueClass::Pointer)
+    operand.provenance = abi::belay_recall(operand.value, location, abi::kBothBounds);
   return operand;
 }
 

@@ -11,7 +11,9 @@ class ArgumentList {
   ArgumentList(const abi::Call& call, Address arguments);
 
   /// The variadic call, if the list is from one and checked code has made it.
-  [[nodiscard]] const abi::Site* passedAt() const { return actuals_ == nullptr && rest_ != nullptr ? &rest_->site : nullptr; }
+  [[nodiscard]] const abi::Site* passedAt() const {
+    return actuals_ == nullptr && rest_ != nullptr ? &rest_->site : nullptr;
+  }
 
   /// What the arguments are, where that is known.
   [[nodiscard]] std::optional<std::span<const abi::Passed>> passed() const;

@@ -13,7 +13,9 @@ Text& operator<<(Text& out, abi::ValueType type) {
   switch (type.kind) {
     case ValueClass::Integer: return out << "an integer of " << int{type.size} << (type.size == 1 ? " byte" : " bytes");
     case ValueClass::Pointer: return out << "a pointer";
-    case ValueClass::Floating: return out << (type.size == 4 ? "a `float`" : "a `") << (type.size == 16 ? "long " : "") << (type.size != 4 ? "double`" : "");
+    case ValueClass::Floating:
+      return out << (type.size == 4 ? "a `float`" : "a `") << (type.size == 16 ? "long " : "")
+                 << (type.size != 4 ? "double`" : "");
     case ValueClass::Other: break;
   }
   return out << "of another type";
@@ -40,7 +42,8 @@ void describePassed(Text& out, const abi::Passed& passed) {
 
 }  // namespace
 
-void reportBadFormat(const Deed& deed, std::string_view conversion, const abi::Want& want, std::span<const abi::Passed> passed) {
+void reportBadFormat(const Deed& deed, std::string_view conversion, const abi::Want& want,
+                     std::span<const abi::Passed> passed) {
   char buffer[768];
   Text message(buffer);
   message << '`' << conversion << "` in the format of `" << deed.site->scope.get()->callee.get() << "` ";
@@ -48,7 +51,8 @@ void reportBadFormat(const Deed& deed, std::string_view conversion, const abi::W
     message << "is not a conversion";
   } else if (want.argument >= passed.size()) {
     message << "takes argument " << want.argument + 1 << " after the format, but ";
-    passed.empty() ? message << "none is passed" : message << "only " << passed.size() << (passed.size() == 1 ? " is passed" : " are passed");
+    passed.empty() ? message << "none is passed"
+                   : message << "only " << passed.size() << (passed.size() == 1 ? " is passed" : " are passed");
   } else {
     describeWant(message << "takes ", want);
     describePassed(message << ", but ", passed[want.argument]);

@@ -6,6 +6,7 @@
 
 namespace belay::runtime {
 
-[[gnu::cold]] void reportBadFormat(const Deed& deed, std::string_view conversion, const abi::Want& want, std::span<const abi::Passed> passed);
+[[gnu::cold]] void reportBadFormat(const Deed& deed, std::string_view conversion, const abi::Want& want,
+                                   std::span<const abi::Passed> passed);
 
 }  // namespace belay::runtime

@@ -32,7 +32,8 @@ namespace {
 
 [[gnu::noinline]] bool checkOtherCall(const Deed& deed) {
   if (deed.action >= Action::Destroy) {
-    return mayDestroy(deed.buffer.value, deed.buffer.provenance, deed.action == Action::DestroyArray, *deed.site, deed.caller());
+    return mayDestroy(deed.buffer.value, deed.buffer.provenance, deed.action == Action::DestroyArray, *deed.site,
+                      deed.caller());
   }
   if (deed.action >= Action::Use) return checkHandle(deed);
   if (!deed.buffer.isAbsent()) checkListCall(deed);
@@ -48,7 +49,8 @@ using namespace runtime;
 
 std::uint32_t belay_libraryCall(const Call* call, Address buffer, Address other, std::uint64_t count,
                                 std::uint64_t value, Provenance ofBuffer, Provenance ofOther) {
-  Deed deed{&call->site, call->action, call->unit, {&call->buffer, buffer, ofBuffer}, {&call->other, other, ofOther}, count, value, BELAY_FRAME()};
+  Deed deed{&call->site, call->action, call->unit,   {&call->buffer, buffer, ofBuffer}, {&call->other, other, ofOther},
+            count,       value,        BELAY_FRAME()};
   return (call->action < Action::SendParts ? checkStringCall(deed) : checkOtherCall(deed)) ? 1 : 0;
 }
 
@@ -60,7 +62,10 @@ void belay_outOfRange(const Remark* remark, std::int64_t value, std::int64_t low
   callee != nullptr ? message << '`' << callee << '`' : message << "a test of a character's class";
   message << " takes numbers from " << low << " to " << high << ", but ";
   argument != nullptr ? message << '`' << argument << "` is " : message << "is given ";
-  report({.kind = Kind::BadArgument, .caller = BELAY_CALLER(), .site = &remark->site, .message = (message << value).view()});
+  report({.kind = Kind::BadArgument,
+          .caller = BELAY_CALLER(),
+          .site = &remark->site,
+          .message = (message << value).view()});
 }
 
 void belay_failedCall(const Remark* remark, std::int64_t result, std::uint32_t setsErrno) {

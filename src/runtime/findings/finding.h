@@ -31,7 +31,7 @@ struct Loss {
 
   std::uint64_t blocks = 0, bytes = 0;
   std::uint64_t repeats = 0;
-  
+
   const char* pointer = nullptr;
   bool mayBeElsewhere = false;  ///< Plain code or an integer may have held the block for longer.
   std::uint64_t cycleLength = 0;
@@ -57,10 +57,10 @@ struct Finding {
   std::string_view message;  ///< The headline, where the check has worded it.
   Block otherBlock;
   const abi::Site* related = nullptr;
-  std::string_view relation;   ///< What is to be seen at `related`.
+  std::string_view relation;  ///< What is to be seen at `related`.
   const Loss* loss = nullptr;
   std::optional<TraceId> trace;  ///< An earlier place, which takes that of `caller`.
-  bool isNote = false;         ///< It was asked for, and is no fault.
+  bool isNote = false;           ///< It was asked for, and is no fault.
 };
 
 /// The innermost of the site and the calls that it was inlined into that is in the user's own code, or null.

@@ -185,8 +185,11 @@ std::uint64_t reportGathered() {
   const std::span gathered(structures(), std::exchange(structureCount, 0));
   // In the order in which they were lost.
   for (Structure& structure : std::views::reverse(gathered)) {
-    Finding finding{
-        .kind = Kind::Leak, .block = structure.root, .loss = &structure.loss, .trace = TraceId::None, .isNote = structure.isReachable};
+    Finding finding{.kind = Kind::Leak,
+                    .block = structure.root,
+                    .loss = &structure.loss,
+                    .trace = TraceId::None,
+                    .isNote = structure.isReachable};
     describeFate(finding, structure.loss, structure.stamp);
     if (structure.isReachable) finding.reason = "reachable";
     report(finding);

@@ -22,7 +22,8 @@ std::string operationLine(const Finding& finding) {
   } else if (finding.operation == Operation::None) {
     line = finding.callee.empty() ? "access" : "call";
   } else if (finding.size != 0 && finding.operation != Operation::Call) {
-    line += (finding.reason == Reason::Unterminated || finding.reason == Reason::Input ? " of at least " : " of ") + bytes(finding.size);
+    line += (finding.reason == Reason::Unterminated || finding.reason == Reason::Input ? " of at least " : " of ") +
+            bytes(finding.size);
   }
   if (finding.address) line += llvm::formatv("{0}{1:x}", preposition, *finding.address);
   if (finding.thread != 0) line += ", in " + threadName(finding.thread);
