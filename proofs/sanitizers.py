@@ -16,15 +16,16 @@ from .process import CLANG, CLANGXX
 
 FOLDERS = ("asan/TestCases", "msan", "lsan/TestCases")
 SYSTEMS = (".", "Linux", "Posix")
-UNSET = "uninitialized use-after-free use-after-scope"  # MSan takes dead memory for unset
+# MSan takes dead memory, and the padding after a block, for unset.
+UNSET = "uninitialized use-after-free use-after-scope out-of-bounds"
 KINDS = {
     r"(buffer|object|container)-(over|under)flow|buffer-{{|(over|under)flows this|unknown-crash": "out-of-bounds",
     r"located \S+ bytes (after|before|\.\*)|0 bytes after": "out-of-bounds",
     r"use-after-free|loaded array cookie": "use-after-free double-free",
     r"stack-use-after-(scope|return)": "use-after-scope",
     r"use-after-poison": "use-after-free out-of-bounds",
-    r"\bSEGV|: BUS|wild pointer|wild-(addr|jump)|null-deref": "null-dereference wild-pointer out-of-bounds",
-    r"stack-overflow|\bILL\b|\bABRT": "fatal-signal",
+    r"\bSEGV|wild pointer|wild-(addr|jump)|null-deref": BAD_ADDRESS,
+    r"stack-overflow|\bILL\b|\bABRT|: BUS|\(signal\)": "fatal-signal",
     r"double-free": "double-free",
     r"attempting free|bad-free": "invalid-free",
     r"alloc-dealloc-mismatch|new-delete-type-mismatch": "alloc-mismatch",
@@ -96,6 +97,8 @@ def compilation(words: list[str], source: Path, top: Path) -> Command:
         flags.append("--belay-enable=unrelated-pointers")
     if re.search("__msan_check_mem_is_initialized|__asan_get_shadow_mapping", read(source)):
         flags += REQUESTS
+    if "<resolv.h>" in read(source):
+        flags.append("-lresolv")  # the sanitizers bring it along
     return (compilers["xx" in words[0]], *flags, *(word for word in words[1:] if not DROPPED_FLAG.match(word)))
 
 

@@ -156,6 +156,7 @@ static void make_process(void) {
   pid_t child = roll(3) ? fork_child() : exec_child();
   int status;
   REQUIRE(child > 0 && wait(&status) == child);
+  if (WIFSIGNALED(status)) fprintf(stderr, "stress.c: a child was ended by signal %d\n", WTERMSIG(status));
   REQUIRE(WIFEXITED(status) && WEXITSTATUS(status) == CHILD_STATUS);
 }
 
@@ -194,6 +195,7 @@ int main(int argc, char** argv) {
   REQUIRE(pthread_key_create(&owned, release) == 0);
   install_handler(SIGUSR1, 0);
   install_handler(SIGUSR2, SA_ONSTACK);
+  make_threads(); /* glibc prepares for cancellation at the first one, and a fork must not come in the middle */
 
   unsigned seeds[COUNT(signalled)];
   for (size_t i = 0; i < COUNT(signalled); ++i) {

@@ -67,7 +67,8 @@ class ModelLine {
 
  private:
   /// Each letter of `operands` is one: `p` and `q` pointers, `r` a pointer or `...`, `h` a handle, `i` and `v`
-  /// integers, `a` the arguments of a format, `s` a size, `l` and `u` bounds. All from a `[` on may be left out.
+  /// integers, `a` the arguments of a format, `s` a size, `o` an offset, `l` and `u` bounds. All from a `[` on may be
+  /// left out.
   struct Form {
     std::string_view name;
     Action action;
@@ -76,7 +77,7 @@ class ModelLine {
 
   using enum Action;
   static constexpr Form kForms[] = {
-      {"reads", Read, "ps"},
+      {"reads", Read, "ps[o"},
       {"takes", Take, "ps"},
       {"sends", Send, "ps"},
       {"writes", Write, "ps"},
@@ -92,7 +93,8 @@ class ModelLine {
       {"receive_message", ReceiveMessage, "p"},
       {"string", ReadString, "p[s"},
       {"strings", ReadStrings, "p"},
-      {"number", ReadNumber, "p"},
+      {"polls", ReadPolls, "ps"},
+      {"number", ReadNumber, "p[v"},
       {"find", Find, "pv[s"},
       {"find_in_string", FindInString, "pv"},
       {"span", Span, "pq"},
@@ -277,6 +279,7 @@ class ModelLine {
       case 'i': return readParameter(effect.buffer, Role::Integer);
       case 'v': return readParameter(effect.value, Role::Integer);
       case 'a': return readPointerOrRest(effect.value);
+      case 'o': return readNumber(effect.offset);
       case 'l': return readNumber(effect.low);
       case 'u': return readNumber(effect.high);
       default: return readSize(effect);

@@ -43,6 +43,7 @@ enum class Action : std::uint8_t {
   SendMessage,
   ReceiveMessage,
   ReadStrings,
+  ReadPolls,
   // The format is `other`, and `value` is the `va_list`, or `kRest`.
   Print,
   PrintTo,
@@ -115,6 +116,7 @@ struct Effect {
   int value = kNone;
   bool bufferMayBeNull = false, otherMayBeNull = false;
   Few<Factor, 3> size;
+  std::uint64_t offset = 0;  ///< Of the range, from `buffer`.
   std::int64_t low = 0, high = 0;
 
   /// The argument that is the whole of the size, or `kNone`.

@@ -24,7 +24,9 @@ CHECKED_BY_FIRST_WORD = re.compile(r"(sigset|pthread_mutex|pthread_cond|mtx)_t \
 OPERANDS = {
     effect: letters
     for effects, letters in {
-        "reads takes sends": "rs",
+        "reads": "rsn",
+        "takes sends": "rs",
+        "polls": "pi",
         "writes fills receives opens": "ws",
         "writes_string": "us",
         "copy move copy_padded append": "uts",
@@ -33,7 +35,7 @@ OPERANDS = {
         "send_message receive_message": "m",
         "string": "ts",
         "strings": "l",
-        "number": "t",
+        "number": "ti",
         "find": "tis",
         "find_in_string": "ti",
         "span span_others search search_folded": "tt",
@@ -108,6 +110,9 @@ class Function:
                 yield from self.size_claims(operand)
             elif operand == "...":
                 yield self.has_rest and letter in "ap", "`...` does not belong there"
+            elif letter == "r" and len(operands) == 3:
+                name, size, offset = operand.removesuffix("?"), *operands[1:]
+                yield f"{offset} + {size} <= sizeof(TARGET({self.types.get(name)}))", f"`{name}` has no such part"
             elif letter != "n":
                 size = "sizeof(int)" if effect == "opens" else operands[-1]
                 yield from self.parameter_claims(letter, operand.removesuffix("?"), size, unit)

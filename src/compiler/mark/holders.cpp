@@ -90,6 +90,13 @@ bool mayReturnBlock(const CallBase& call, const Compilation& compilation) {
          name.contains("8exchange") || name.contains("8allocate");
 }
 
+bool mayBeAddress(const Value& value, int depth) {
+  if (value.getType()->isPointerTy() || isa<PtrToIntInst>(value)) return !isa<Constant>(value);
+  return isa<BinaryOperator>(value) && depth > 0 &&
+         any_of(cast<User>(value).operand_values(),
+                [depth](const Value* operand) { return mayBeAddress(*operand, depth - 1); });
+}
+
 Holders findHolders(Function& function, Compilation& compilation, const OwningParameters& owning) {
   Holders holders;
   for (Instruction& instruction : function.getEntryBlock()) {

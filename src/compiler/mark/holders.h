@@ -30,6 +30,9 @@ Holders findHolders(llvm::Function& function, Compilation& compilation, const Ow
 /// Whether the call's result may be the only pointer to a block.
 bool mayReturnBlock(const llvm::CallBase& call, const Compilation& compilation);
 
+/// Whether the value is a pointer, or an integer that has just been made from one.
+bool mayBeAddress(const llvm::Value& value, int depth = 4);
+
 /// Marks the destruction of each pointer in the local, as it is at the builder's position.
 void markHolder(llvm::IRBuilderBase& builder, llvm::AllocaInst& local, const MarkedSite& site,
                 Compilation& compilation);

@@ -34,10 +34,15 @@ class CallMarker {
  private:
   Value* argument(int index) { return modelled_.argument(builder_, index); }
 
+  Value* startOf(const Effect& effect, int index) {
+    const bool isMoved = index == effect.buffer && effect.offset != 0;
+    return isMoved ? builder_.CreatePtrAdd(argument(index), builder_.getInt64(effect.offset)) : argument(index);
+  }
+
   void markAccess(const Effect& effect, int index, Value* size, std::uint8_t flags) {
     MarkedSite site = modelled_.siteOf(effect, index);
     site.flags = flags;
-    Marker::create(builder_, MarkerKind::Access, compilation_, site, {argument(index), size});
+    Marker::create(builder_, MarkerKind::Access, compilation_, site, {startOf(effect, index), size});
   }
 
   /// For a range that the call uses as a whole.
@@ -45,8 +50,9 @@ class CallMarker {
     if (!compilation_.tracksUnset()) return;
     MarkedSite site = modelled_.siteOf(effect, index);
     site.use = effect.action == Action::Send ? abi::UseKind::Output : abi::UseKind::String;
-    Marker::create(builder_, MarkerKind::Bytes, compilation_, site,
-                   {argument(index), size, argument(effect.action == Action::Match ? effect.other : Effect::kNone)});
+    Marker::create(
+        builder_, MarkerKind::Bytes, compilation_, site,
+        {startOf(effect, index), size, argument(effect.action == Action::Match ? effect.other : Effect::kNone)});
   }
 
   /// `strlen` says itself how much it has read, and to find that out beforehand would take as long again.

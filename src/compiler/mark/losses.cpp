@@ -347,13 +347,6 @@ class LossMarker {
   Holders holders_;
 };
 
-bool mayBeAddress(const Value& value, int depth = 4) {
-  if (value.getType()->isPointerTy() || isa<PtrToIntInst>(value)) return !isa<Constant>(value);
-  return isa<BinaryOperator>(value) && depth > 0 &&
-         any_of(cast<User>(value).operand_values(),
-                [depth](const Value* operand) { return mayBeAddress(*operand, depth - 1); });
-}
-
 bool isWritten(const Value& pointer) {
   return any_of(pointer.users(), [&](const User* user) {
     if (const auto* store = dyn_cast<StoreInst>(user)) {

@@ -57,10 +57,27 @@ AllocaInst* scopeEndedBy(Instruction& instruction) {
 
 bool hasScope(const AllocaInst& local) { return any_of(local.users(), IsaPred<LifetimeIntrinsic>); }
 
+/// The integer variables that are given an address. They get no stamps, but may hold a block.
+SmallVector<AllocaInst*> addressWordsOf(Function& function) {
+  SmallVector<AllocaInst*> words;
+  for (Instruction& instruction : function.getEntryBlock()) {
+    auto* local = dyn_cast<AllocaInst>(&instruction);
+    const auto storesAddress = [local](const User* user) {
+      const auto* store = dyn_cast<StoreInst>(user);
+      return store != nullptr && store->getPointerOperand() == local && mayBeAddress(*store->getValueOperand());
+    };
+    if (local != nullptr && local->isStaticAlloca() && local->getAllocatedType()->isIntegerTy(64) && hasScope(*local) &&
+        any_of(local->users(), storesAddress)) {
+      words.push_back(local);
+    }
+  }
+  return words;
+}
+
 class ExitMarker {
  public:
   ExitMarker(Function& function, const Holders& holders, Compilation& compilation)
-      : function_(function), holders_(holders), compilation_(compilation) {}
+      : function_(function), holders_(holders), addressWords_(addressWordsOf(function)), compilation_(compilation) {}
 
   void run() {
     keepWhereNeverLeft();
@@ -199,6 +216,12 @@ class ExitMarker {
       markHolder(builder, *local, {.ownsParameter = holders_.lookup(local).isParameter, .isKeptToTheEnd = isLast},
                  compilation_);
     }
+    for (AllocaInst* word : addressWords_) {
+      if (!scopes_.isSurelyLive(*word, point)) continue;
+      Value* none = ConstantPointerNull::get(builder.getPtrTy());
+      Marker::create(builder, MarkerKind::Loss, compilation_, {.isKeptToTheEnd = isLast},
+                     {builder.CreateLoad(builder.getPtrTy(), word), none, none});
+    }
   }
 
   void keepWhereNeverLeft() {
@@ -276,6 +299,7 @@ class ExitMarker {
 
   Function& function_;
   const Holders& holders_;
+  SmallVector<AllocaInst*> addressWords_;
   Compilation& compilation_;
   Scopes scopes_;
   DenseSet<const Instruction*> covered_;

@@ -2,6 +2,7 @@
 #include <sys/socket.h>
 #include <sys/uio.h>
 
+#include <poll.h>
 #include <climits>
 #include <cwchar>
 
@@ -73,6 +74,17 @@ class ListChecker {
     }
   }
 
+  /// The kernel reads no events where the descriptor is negative, and never the results.
+  void checkPolls() {
+    Operand list = deed_.buffer;
+    const std::uint64_t count = std::min(deed_.count, std::min(roomOf(list), kLargestShadowed) / sizeof(pollfd));
+    if (!checksUnset(*deed_.site) || !blockOf(list.provenance).exists()) return;
+    for (const pollfd& entry : std::span(at<const pollfd>(list.value), count)) {
+      const std::uint64_t size = entry.fd < 0 ? sizeof entry.fd : offsetof(pollfd, revents);
+      checkSet({list.argument, addressOf(&entry), list.provenance}, size, abi::UseKind::String);
+    }
+  }
+
  private:
   Operand elementAt(const void* location) const {
     const Address value = *at<const Address>(addressOf(location));
@@ -118,7 +130,11 @@ void markParts(Action action, Address list, std::uint64_t count, std::uint64_t s
 }  // namespace
 
 void checkListCall(const Deed& deed) {
-  deed.action == Action::ReadStrings ? ListChecker(deed).checkStrings() : ListChecker(deed).checkParts();
+  switch (deed.action) {
+    case Action::ReadStrings: ListChecker(deed).checkStrings(); break;
+    case Action::ReadPolls: ListChecker(deed).checkPolls(); break;
+    default: ListChecker(deed).checkParts();
+  }
 }
 
 }  // namespace belay::runtime

@@ -204,11 +204,15 @@ class CallChecker {
 
   /// Every reader of numbers gets as far as this: past white space, a sign and digits, to the unit after them.
   void readNumber(const Buffer& text) {
+    auto base = static_cast<std::uint32_t>(deed_.value);  // 0 where the text says
+    if (base == 1 || base > 36) return;
     bool hasBegun = false;
-    scanString(text, [&hasBegun](std::uint64_t, Unit unit) {
+    scanString(text, [&](std::uint64_t, Unit unit) {
       if (!hasBegun && (unit == ' ' || (unit >= '\t' && unit <= '\r'))) return false;
-      const bool isSign = !std::exchange(hasBegun, true) && (unit == '+' || unit == '-');
-      return !isSign && (unit < '0' || unit > '9');
+      if (!std::exchange(hasBegun, true) && (unit == '+' || unit == '-')) return false;
+      if (base == 0) base = unit == '0' ? 8 : 10;
+      const auto letter = static_cast<std::uint32_t>((unit | ' ') - 'a');
+      return (letter < 26 ? letter + 10 : unit <= '9' ? static_cast<std::uint32_t>(unit - '0') : base) >= base;
     });
   }
 

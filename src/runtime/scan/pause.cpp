@@ -132,7 +132,7 @@ bool hold(Thread& thread, Pause which, Sink sink) {
 
 }  // namespace
 
-OthersPaused::OthersPaused(Pause which, Sink sink) {
+OthersPaused::OthersPaused(Pause which, Sink sink) : threadsAdopted_(threadsAdopted()) {
   threadsPaused = 0;
   const std::uint32_t number = ++pauseNumber;
   std::uint32_t signalled = 0;
@@ -146,7 +146,8 @@ OthersPaused::OthersPaused(Pause which, Sink sink) {
 }
 
 bool OthersPaused::wereStill() const {
-  bool still = areAllSeen_;
+  // A thread that has begun meanwhile may have the state of one that was seen to be gone.
+  bool still = areAllSeen_ && threadsAdopted_ == threadsAdopted();
   forEachOtherThread([&](const Thread& thread) {
     still &=
         thread.pause.number.load() == pauseNumber.load() || thread.pause.timeUsed == processorTimeOf(thread.id.load());

@@ -24,6 +24,7 @@ class OthersPaused {
   [[nodiscard]] bool wereStill() const;
 
  private:
+  std::uint32_t threadsAdopted_;
   bool areAllSeen_ = true;
 };
 

@@ -11,7 +11,7 @@ namespace belay::runtime {
 namespace {
 
 std::atomic<Thread*> allThreads;
-std::atomic<std::uint32_t> threadsNumbered;
+std::atomic<std::uint32_t> threadsNumbered, adoptions;
 
 Range mainStack() {
   rlimit limit{};
@@ -67,8 +67,11 @@ Thread& adoptThread(std::uint32_t number) {
 
   std::ranges::fill(thread.lent, Record());
   currentThread = &thread;
+  ++adoptions;
   return thread;
 }
+
+std::uint32_t threadsAdopted() { return adoptions.load(); }
 
 std::uint32_t takeThreadNumber() { return ++threadsNumbered; }
 

@@ -122,6 +122,9 @@ struct Thread {
 
 std::uint32_t takeThreadNumber();
 
+/// It changes before a new thread first allocates.
+std::uint32_t threadsAdopted();
+
 /// The first of a list that only grows, at its front.
 Thread* firstThread();
 

@@ -21,6 +21,10 @@ void addCallers(DenseSet<const Function*>& set, function_ref<bool(const CallBase
   }
 }
 
+bool staysForEver(const Function& function) {
+  return blocksThatMayReturn(function).empty() && !endlessLoopEntries(function).empty();
+}
+
 }  // namespace
 
 CallGraphFacts::CallGraphFacts(Module& module, const Compilation& compilation) {
@@ -40,12 +44,9 @@ CallGraphFacts::CallGraphFacts(Module& module, const Compilation& compilation) {
     if (compilation.facts.isSystem(function.getSubprogram()) && any_of(instructions(function), needsUsersCall)) {
       relays.insert(&function);
     }
-    if (function.isDeclaration() && (compilation.tracksLosses() ? onlyWaits(function) : searchesForLeaks(function))) {
+    if (function.isDeclaration() ? (compilation.tracksLosses() ? onlyWaits(function) : searchesForLeaks(function))
+                                 : compilation.tracksLosses() && staysForEver(function)) {
       waits.insert(&function);
-      if (compilation.tracksLosses() && !endlessLoopEntries(function).empty() &&
-          blocksThatMayReturn(function).empty()) {
-        waits.insert(&function);
-      }
     }
   }
   addCallers(relays, [&](const CallBase& call) {
