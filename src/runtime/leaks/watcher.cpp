@@ -54,7 +54,10 @@ std::uint64_t programsTime() { return timeOn(CLOCK_PROCESS_CPUTIME_ID) - timeOn(
 void* watch(void* /*unused*/) {
   watcherId = systemCall(SYS_gettid);
   Thread& thread = adoptThread(Thread::kWatcherNumber);
-  thread.stack = ownStack();
+  {
+    const Locked searching(searchLock);  // this allocates, and no search holds the watcher
+    thread.stack = ownStack();
+  }
   thread.pause.stackPointer = BELAY_FRAME();
   // With no descriptors in common, the files that a search opens cannot take a number that the program counts on.
   if (systemCall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0) errorRoute = printFromWatcher;
