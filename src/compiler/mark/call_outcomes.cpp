@@ -16,19 +16,26 @@ using abi::Effect;
 using abi::Failure;
 
 /// The marker's first operand is whether to call the entry point, and the others follow its remark.
+void emitCallIf(Entry entry, const Emission& emission, const Marker& marker) {
+  Code& code = emission.code;
+  const MarkedSite& site = marker.site(emission.compilation);
+  SmallVector<Value*> arguments(drop_begin(marker.call().args(), 2));
+  if (entry != Entry::closed) {
+    arguments.insert(arguments.begin(),
+                     emission.descriptors.remark(marker.call().getDebugLoc(), site.expression, site.texts));
+  }
+  code.ifAny({[&] { return marker.operand(0); }}, [&] { return code.call(entry, arguments); });
+}
+
 template <Entry kEntry>
-constexpr CustomCheck kCallIf{
-    [](const Emission& emission, Provenances&, const Marker& marker) {
-      Code& code = emission.code;
-      const MarkedSite& site = marker.site(emission.compilation);
-      SmallVector<Value*> arguments(drop_begin(marker.call().args(), 2));
-      if (kEntry != Entry::closed) {
-        arguments.insert(arguments.begin(),
-                         emission.descriptors.remark(marker.call().getDebugLoc(), site.expression, site.texts));
-      }
-      code.ifAny({[&] { return marker.operand(0); }}, [&] { return code.call(kEntry, arguments); });
-    },
-    [](const Marker& marker) { return PatternMatch::match(marker.operand(0), PatternMatch::m_Zero()); }};
+void emitCallIf(const Emission& emission, Provenances& /*provenances*/, const Marker& marker) {
+  emitCallIf(kEntry, emission, marker);
+}
+
+bool neverCalls(const Marker& marker) { return PatternMatch::match(marker.operand(0), PatternMatch::m_Zero()); }
+
+template <Entry kEntry>
+constexpr CustomCheck kCallIf{emitCallIf<kEntry>, neverCalls};
 
 template <Entry kEntry>
 void callIf(IRBuilderBase& builder, Compilation& compilation, MarkedSite site, ArrayRef<Value*> operands) {

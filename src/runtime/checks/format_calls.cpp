@@ -66,7 +66,8 @@ class FormatChecker {
   void noteScanned(std::int64_t assigned) {
     forEachWant([&](const Want& want) {
       std::optional<Operand> operand = fetch(want);
-      if (!operand || (want.isCounted ? assigned-- : assigned) < (want.isCounted ? 1 : 0)) return false;
+      assigned -= want.isCounted ? 1 : 0;
+      if (!operand || assigned < 0) return false;
       const std::uint64_t unit = want.type.size;
       const std::uint64_t room = std::min(roomOf(*operand), kUnlimited);
       std::uint64_t size = *want.units * unit;
@@ -108,7 +109,7 @@ class FormatChecker {
     }
     char conversion[24] = {};
     for (std::size_t index = 0; index + 1 < sizeof conversion && want.start + index < want.end; ++index) {
-      const auto letter = static_cast<std::uint32_t>(format_[want.start + index]);
+      const Char letter = format_[want.start + index];
       conversion[index] = letter >= ' ' && letter <= '~' ? static_cast<char>(letter) : '?';
     }
     reportBadFormat(about({}), conversion, want, passed.value_or(std::span<const abi::Passed>()));

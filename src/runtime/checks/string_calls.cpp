@@ -211,8 +211,9 @@ class CallChecker {
       if (!hasBegun && (unit == ' ' || (unit >= '\t' && unit <= '\r'))) return false;
       if (!std::exchange(hasBegun, true) && (unit == '+' || unit == '-')) return false;
       if (base == 0) base = unit == '0' ? 8 : 10;
+      if (unit >= '0' && unit <= '9') return static_cast<std::uint32_t>(unit - '0') >= base;
       const auto letter = static_cast<std::uint32_t>((unit | ' ') - 'a');
-      return (letter < 26 ? letter + 10 : unit <= '9' ? static_cast<std::uint32_t>(unit - '0') : base) >= base;
+      return letter >= 26 || letter + 10 >= base;
     });
   }
 

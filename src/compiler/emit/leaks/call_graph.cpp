@@ -44,8 +44,8 @@ CallGraphFacts::CallGraphFacts(Module& module, const Compilation& compilation) {
     if (compilation.facts.isSystem(function.getSubprogram()) && any_of(instructions(function), needsUsersCall)) {
       relays.insert(&function);
     }
-    if (function.isDeclaration() ? (compilation.tracksLosses() ? onlyWaits(function) : searchesForLeaks(function))
-                                 : compilation.tracksLosses() && staysForEver(function)) {
+    const bool isOfLibrary = compilation.tracksLosses() ? onlyWaits(function) : searchesForLeaks(function);
+    if (function.isDeclaration() ? isOfLibrary : compilation.tracksLosses() && staysForEver(function)) {
       waits.insert(&function);
     }
   }
