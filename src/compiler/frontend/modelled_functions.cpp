@@ -9,6 +9,19 @@ namespace {
 
 using namespace clang;
 
+/// Why the model cannot be that of a function with this result, or nothing.
+std::string misfit(const abi::Model& model, QualType result) {
+  if (result->isRecordType()) return "it returns a struct";
+  if ((model.failure == abi::Failure::Null || model.find(abi::Action::Allocate) != nullptr) &&
+      !result->isPointerType()) {
+    return "it returns no pointer";
+  }
+  if (model.find(abi::Action::Receive) != nullptr && !result->isIntegerType()) return "it returns no integer";
+  return model.failure != abi::Failure::Never && !result->isPointerType() && !result->isIntegralOrEnumerationType()
+             ? "it has no result to fail with"
+             : "";
+}
+
 /// Why the model cannot be the function's, or nothing.
 std::string misfit(const abi::Model& model, const FunctionDecl& function) {
   if (!function.getType()->isFunctionProtoType()) return {};
@@ -32,16 +45,7 @@ std::string misfit(const abi::Model& model, const FunctionDecl& function) {
       return llvm::formatv("parameter {0} is not {1}", number, role == abi::Role::Integer ? "an integer" : "a pointer");
     }
   }
-  const QualType result = function.getReturnType();
-  if (result->isRecordType()) return "it returns a struct";
-  if ((model.failure == abi::Failure::Null || model.find(abi::Action::Allocate) != nullptr) &&
-      !result->isPointerType()) {
-    return "it returns no pointer";
-  }
-  if (model.find(abi::Action::Receive) != nullptr && !result->isIntegerType()) return "it returns no integer";
-  return model.failure != abi::Failure::Never && !result->isPointerType() && !result->isIntegralOrEnumerationType()
-             ? "it has no result to fail with"
-             : "";
+  return misfit(model, function.getReturnType());
 }
 
 /// A program may have its own function with a name of the C library's.

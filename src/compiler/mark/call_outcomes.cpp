@@ -29,7 +29,7 @@ void emitCallIf(Entry entry, const Emission& emission, const Marker& marker) {
 
 template <Entry kEntry>
 void emitCallIf(const Emission& emission, Provenances& /*provenances*/, const Marker& marker) {
-  emitCallIf(kEntry, emission, marker);
+  emitCallIf(kEntry, emission, marker);  // NOLINT(modernize-avoid-c-style-cast): it sees one in any enum argument
 }
 
 bool neverCalls(const Marker& marker) { return PatternMatch::match(marker.operand(0), PatternMatch::m_Zero()); }

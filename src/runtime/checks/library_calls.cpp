@@ -51,7 +51,8 @@ std::uint32_t belay_libraryCall(const Call* call, Address buffer, Address other,
                                 std::uint64_t value, Provenance ofBuffer, Provenance ofOther) {
   Deed deed{&call->site, call->action, call->unit,   {&call->buffer, buffer, ofBuffer}, {&call->other, other, ofOther},
             count,       value,        BELAY_FRAME()};
-  return (call->action < Action::SendParts ? checkStringCall(deed) : checkOtherCall(deed)) ? 1 : 0;
+  const bool proceeds = call->action < Action::SendParts ? checkStringCall(deed) : checkOtherCall(deed);
+  return proceeds ? 1 : 0;
 }
 
 void belay_outOfRange(const Remark* remark, std::int64_t value, std::int64_t low, std::int64_t high) {
