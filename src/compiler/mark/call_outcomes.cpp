@@ -27,15 +27,14 @@ void emitCallIf(Entry entry, const Emission& emission, const Marker& marker) {
   code.ifAny({[&] { return marker.operand(0); }}, [&] { return code.call(entry, arguments); });
 }
 
-template <Entry kEntry>
-void emitCallIf(const Emission& emission, Provenances& /*provenances*/, const Marker& marker) {
-  emitCallIf(kEntry, emission, marker);  // NOLINT(modernize-avoid-c-style-cast): it sees one in any enum argument
-}
-
 bool neverCalls(const Marker& marker) { return PatternMatch::match(marker.operand(0), PatternMatch::m_Zero()); }
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast): it takes a template's enum argument for one
 template <Entry kEntry>
-constexpr CustomCheck kCallIf{emitCallIf<kEntry>, neverCalls};
+constexpr CustomCheck kCallIf{
+    [](const Emission& emission, Provenances&, const Marker& marker) { emitCallIf(kEntry, emission, marker); },
+    neverCalls};
+// NOLINTEND(modernize-avoid-c-style-cast)
 
 template <Entry kEntry>
 void callIf(IRBuilderBase& builder, Compilation& compilation, MarkedSite site, ArrayRef<Value*> operands) {
