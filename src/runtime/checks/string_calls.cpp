@@ -195,7 +195,10 @@ class CallChecker {
   /// Follows a read that ends at the terminator, or at the first unit for which `stops` is true.
   template <typename Stops>
   void scanString(const Buffer& buffer, Stops stops) {
-    if (isSafe(buffer, kUnlimited)) return;
+    // Most strings are short. The next page may be protected.
+    const std::uint64_t near =
+        std::min({buffer.room, kSmallRange, (kPageSize - addressOf(buffer.units) % kPageSize) / sizeof(Unit)});
+    if (isSafe(buffer, kUnlimited) || findUnit(buffer.units, 0, near) < near) return;
     for (std::uint64_t index = 0; index < buffer.room; ++index) {
       if (buffer.units[index] == 0 || stops(index, buffer.units[index])) return;
     }
@@ -225,17 +228,32 @@ class CallChecker {
                [&](std::uint64_t, Unit unit) { return (findUnit(set.units, unit, *count) < *count) == stopsOnMember; });
   }
 
-  [[nodiscard]] bool same(Unit one, Unit other) const {
+  [[nodiscard]] std::uint32_t keyOf(Unit unit) const {
     const bool folded = deed_.action == Action::SearchFolded || deed_.action == Action::CompareFolded;
-    return one == other || (folded && fold(one) == fold(other));
+    return static_cast<std::make_unsigned_t<Unit>>(folded ? fold(unit) : unit);
   }
 
+  [[nodiscard]] bool same(Unit one, Unit other) const { return one == other || keyOf(one) == keyOf(other); }
+
+  /// By a rolling hash, so that it takes no longer than the call however the text repeats itself.
   void search(const Buffer& text, const Buffer& wanted) {
     const std::optional<std::uint64_t> length = lengthOf(wanted);
     if (!length || *length == 0) return;
-    scanString(text, [&](std::uint64_t index, Unit) {
-      return index + 1 >= *length && std::equal(wanted.units, wanted.units + *length, text.units + index + 1 - *length,
-                                                [this](Unit one, Unit other) { return same(one, other); });
+    constexpr std::uint64_t kBase = 0x9e37'79b9'7f4a'7c15;
+    std::uint64_t sought = 0;
+    std::uint64_t leaving = 1;  // the weight of the unit before the latest `length`
+    std::uint64_t latest = 0;
+    scanString(text, [&](std::uint64_t index, Unit unit) {
+      latest = latest * kBase + keyOf(unit);
+      if (index < *length) {
+        sought = sought * kBase + keyOf(wanted.units[index]);
+        leaving *= kBase;
+      } else {
+        latest -= leaving * keyOf(text.units[index - *length]);
+      }
+      return index + 1 >= *length && latest == sought &&
+             std::equal(wanted.units, wanted.units + *length, text.units + index + 1 - *length,
+                        [this](Unit one, Unit other) { return same(one, other); });
     });
   }
 
