@@ -1,5 +1,6 @@
 // Checks the ranges and strings of a modelled call. Each buffer is held to its pointer's own block, or to the array
 // member that the argument names.
+#include <bitset>
 #include <cctype>
 #include <cstring>
 #include <cwchar>
@@ -99,7 +100,7 @@ class CallChecker {
       case Action::Find:
         if (limit_ > first.room) readUntil(first, value(), limit_);
         break;
-      case Action::FindInString: scanString(first, [this](std::uint64_t, Unit unit) { return unit == value(); }); break;
+      case Action::FindInString: findInString(first); break;
       case Action::Span:
       case Action::SpanOthers: span(first, second); break;
       case Action::Search:
@@ -133,7 +134,7 @@ class CallChecker {
     buffer.room = std::min(buffer.room, window_);
     const std::uint64_t size = std::min(buffer.room, limit_) * sizeof(Unit);
     if (cleanPrefix(start, size) == size) return;
-    buffer.unset = firstUnsetRun(holderFor(*buffer.operand), {start, start + size}, false);
+    buffer.unset = firstUnsetRun(holderFor(*buffer.operand), {start, start + size}, false, kSmallRange);
     if (buffer.unset.empty()) return;
     buffer.isCut = true;
     buffer.room = (buffer.unset.start - start) / sizeof(Unit);
@@ -192,17 +193,38 @@ class CallChecker {
     return readUntil(buffer, 0, limit);
   }
 
-  /// Follows a read that ends at the terminator, or at the first unit for which `stops` is true.
-  template <typename Stops>
-  void scanString(const Buffer& buffer, Stops stops) {
-    // Most strings are short. The next page may be protected.
-    const std::uint64_t near =
-        std::min({buffer.room, kSmallRange, (kPageSize - addressOf(buffer.units) % kPageSize) / sizeof(Unit)});
-    if (isSafe(buffer, kUnlimited) || findUnit(buffer.units, 0, near) < near) return;
-    for (std::uint64_t index = 0; index < buffer.room; ++index) {
-      if (buffer.units[index] == 0 || stops(index, buffer.units[index])) return;
+  /// How many units to take at once from `index` on: few at first, and none from a next page, which may be protected.
+  static std::uint64_t pieceAt(const Buffer& buffer, std::uint64_t index) {
+    const std::uint64_t inPage = (kPageSize - addressOf(buffer.units + index) % kPageSize) / sizeof(Unit);
+    return std::min({buffer.room - index, index + kSmallRange, std::max<std::uint64_t>(inPage, 1)});
+  }
+
+  /// Follows a read that ends at the terminator, or in the first piece for which `endsIn(index, count)` is true.
+  template <typename EndsIn>
+  void scanPieces(const Buffer& buffer, EndsIn endsIn) {
+    if (isSafe(buffer, kUnlimited)) return;
+    for (std::uint64_t index = 0, count = 0; index < buffer.room; index += count) {
+      count = pieceAt(buffer, index);
+      if (findUnit(buffer.units + index, 0, count) < count || endsIn(index, count)) return;
     }
     reportOverrun(buffer, buffer.room + 1, false, "unterminated");
+  }
+
+  /// The same, to the first unit for which `stops` is true.
+  template <typename Stops>
+  void scanString(const Buffer& buffer, Stops stops) {
+    scanPieces(buffer, [&](std::uint64_t index, std::uint64_t count) {
+      for (const std::uint64_t end = index + count; index < end; ++index) {
+        if (stops(index, buffer.units[index])) return true;
+      }
+      return false;
+    });
+  }
+
+  void findInString(const Buffer& text) {
+    scanPieces(text, [&](std::uint64_t index, std::uint64_t count) {
+      return findUnit(text.units + index, value(), count) < count;
+    });
   }
 
   /// Every reader of numbers gets as far as this: past white space, a sign and digits, to the unit after them.
@@ -224,8 +246,13 @@ class CallChecker {
     const std::optional<std::uint64_t> count = lengthOf(set);
     if (!count) return;
     const bool stopsOnMember = deed_.action == Action::SpanOthers;
-    scanString(text,
-               [&](std::uint64_t, Unit unit) { return (findUnit(set.units, unit, *count) < *count) == stopsOnMember; });
+    std::bitset<256> lowBytes;
+    for (const Unit member : std::span(set.units, *count)) lowBytes[static_cast<std::uint8_t>(member)] = true;
+    scanString(text, [&](std::uint64_t, Unit unit) {
+      const bool isMember = lowBytes[static_cast<std::uint8_t>(unit)] &&
+                            (sizeof(Unit) == 1 || findUnit(set.units, unit, *count) < *count);
+      return isMember == stopsOnMember;
+    });
   }
 
   [[nodiscard]] std::uint32_t keyOf(Unit unit) const {
@@ -235,10 +262,17 @@ class CallChecker {
 
   [[nodiscard]] bool same(Unit one, Unit other) const { return one == other || keyOf(one) == keyOf(other); }
 
-  /// By a rolling hash, so that it takes no longer than the call however the text repeats itself.
+  /// Where `memmem` will not do, a rolling hash keeps the time linear however the text repeats itself.
   void search(const Buffer& text, const Buffer& wanted) {
     const std::optional<std::uint64_t> length = lengthOf(wanted);
     if (!length || *length == 0) return;
+    if (sizeof(Unit) == 1 && deed_.action == Action::Search && *length <= kSmallRange) {
+      scanPieces(text, [&](std::uint64_t index, std::uint64_t count) {
+        const std::uint64_t before = std::min(index, *length - 1);
+        return memmem(text.units + index - before, before + count, wanted.units, *length) != nullptr;
+      });
+      return;
+    }
     constexpr std::uint64_t kBase = 0x9e37'79b9'7f4a'7c15;
     std::uint64_t sought = 0;
     std::uint64_t leaving = 1;  // the weight of the unit before the latest `length`
@@ -260,8 +294,15 @@ class CallChecker {
   void compare(const Buffer& one, const Buffer& other) {
     if (isSafe(one, limit_) && isSafe(other, limit_)) return;
     const std::uint64_t room = std::min({one.room, other.room, limit_});
-    for (std::uint64_t index = 0; index < room; ++index) {
-      if (one.units[index] == 0 || !same(one.units[index], other.units[index])) return;
+    for (std::uint64_t index = 0, count = 0; index < room; index += count) {
+      count = std::min({pieceAt(one, index), pieceAt(other, index), room - index});
+      const Unit* left = one.units + index;
+      const Unit* right = other.units + index;
+      if (findUnit(left, 0, count) < count) return;
+      if (std::memcmp(left, right, count * sizeof(Unit)) != 0 &&
+          !std::equal(left, left + count, right, [this](Unit unit, Unit twin) { return same(unit, twin); })) {
+        return;
+      }
     }
     if (room < limit_) reportOverrun(one.room == room ? one : other, room + 1, false, "unterminated");
   }

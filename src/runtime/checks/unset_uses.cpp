@@ -35,6 +35,16 @@ void reportUnset(Finding& finding, abi::UseKind kind, const UnsetSource& source)
   if ((options.disabled & abi::bitOf(Kind::Uninitialized)) == 0) self().unset.lastUse = finding.site;
 }
 
+/// At most about twice as much of the range as a comparison reads.
+Range comparedPart(Range bytes, Address other) {
+  for (std::uint64_t done = 0, piece = kSmallRange; done + piece < bytes.size(); done += piece, piece *= 2) {
+    if (std::memcmp(at<void>(bytes.start + done), at<void>(other + done), piece) != 0) {
+      return {bytes.start, bytes.start + done + piece};
+    }
+  }
+  return bytes;
+}
+
 [[gnu::noinline, clang::preserve_most]] void checkFlaggedBytes(const abi::Use* use, Provenance provenance,
                                                                Address start, std::uint64_t size,
                                                                Address comparedWith) {
@@ -54,6 +64,7 @@ void checkBytesSet(const Finding& finding, abi::UseKind kind, Provenance provena
   // A range that overruns has its own finding, except that a string does so for want of a terminator.
   const Range fault = self().lastFault;
   if (fault.start == bytes.start || (fault.start == comparedWith && comparedWith != 0)) return;
+  if (comparedWith != 0 && bytes.size() > kPageSize) bytes = comparedPart(bytes, comparedWith);
   if (cleanPrefix(bytes.start, std::min(bytes.size(), kChunkSize)) == bytes.size()) return;
   const Holder holder = holderOf(provenance, bytes.start);
   const Range run = firstUnsetRun(holder, bytes, kind == abi::UseKind::Output);

@@ -41,6 +41,18 @@ std::uint64_t mapPattern(Range pages, std::uint32_t pattern) {
 
 }  // namespace
 
+std::uint64_t roughCleanPrefix(Address start, std::uint64_t size) {
+  constexpr std::uint64_t kStep = 128;
+  const std::uint8_t* shadow = shadowOf(start);
+  std::uint64_t done = 0;
+  for (; *shadow == kSet && done + kStep <= size; done += kStep) {
+    __m128i flags = _mm_setzero_si128();
+    for (std::uint64_t part = 0; part < kStep; part += 16) flags |= loadBytes(shadow + done + part);
+    if (equalBytes(flags, kSet) != 0xffff) break;
+  }
+  return done;
+}
+
 void markManySet(Address start, std::uint64_t size) {
   if (size > kLargestShadowed) return;
   for (const Address end = start + size; start < end;) {

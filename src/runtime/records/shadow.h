@@ -54,18 +54,21 @@ inline std::uint64_t equalBytes(__m128i bytes, std::uint8_t byte) {
   return equalBytes(bytes, _mm_set1_epi8(static_cast<char>(byte)));
 }
 
+inline constexpr std::uint64_t kSmallRange = 256;
+
+/// For a long range: a number of bytes that comes within 128 of `cleanPrefix`.
+[[clang::preserve_most]] std::uint64_t roughCleanPrefix(Address start, std::uint64_t size);
+
 /// The number of bytes before the first whose shadow is not zero; `size` if there is none.
 [[gnu::always_inline]] inline std::uint64_t cleanPrefix(Address start, std::uint64_t size) {
   const std::uint8_t* shadow = shadowOf(start);
-  for (std::uint64_t done = 0; done < size; done += 16) {
+  for (std::uint64_t done = size > kSmallRange ? roughCleanPrefix(start, size) : 0; done < size; done += 16) {
     if (const std::uint64_t flagged = equalBytes(loadBytes(shadow + done), kSet) ^ 0xffff; flagged != 0) {
       return std::min(done + __builtin_ctzll(flagged), size);
     }
   }
   return size;
 }
-
-inline constexpr std::uint64_t kSmallRange = 256;
 
 /// For up to `kSmallRange` bytes, with no call.
 [[gnu::always_inline]] inline void markFewSet(Address start, std::uint64_t size) {

@@ -198,7 +198,7 @@ std::uint64_t unsetBitsAt(const Holder& holder, Range bytes, std::uint32_t flags
   return bits;
 }
 
-Range firstUnsetRun(const Holder& holder, Range bytes, bool ignoresSpareBits) {
+Range firstUnsetRun(const Holder& holder, Range bytes, bool ignoresSpareBits, std::uint64_t longest) {
   bytes = bytes.within(holder.range);
   const auto codeAt = [](Address address) { return loadRelaxed(*shadowOf(address)); };
   Address settled = 0;
@@ -212,7 +212,7 @@ Range firstUnsetRun(const Holder& holder, Range bytes, bool ignoresSpareBits) {
       continue;
     }
     Address end = next + 1;
-    for (; end < bytes.end; ++end) {
+    for (; end < bytes.end && end - next < longest; ++end) {
       if (end >= settled) settle(holder, {end, settled = std::min(end + kLookAhead, bytes.end)});
       if (!isUnsetThroughout(codeAt(end))) break;
     }

@@ -19,8 +19,8 @@ void handOver(Provenance provenance, Address pointer);
 /// The unset bits of up to eight bytes. `flags` are `abi::LoadFlag`s.
 std::uint64_t unsetBitsAt(const Holder& holder, Range bytes, std::uint32_t flags);
 
-/// The first run of bytes that are unset, or an empty range. Where `ignoresSpareBits`, a byte that is partly set is
-/// taken for the last of some bit-fields, and the rest of its word for their padding.
-Range firstUnsetRun(const Holder& holder, Range bytes, bool ignoresSpareBits);
+/// The first run of bytes that are unset, up to `longest` of it, or an empty range. Where `ignoresSpareBits`, a byte
+/// that is partly set is taken for the last of some bit-fields, and the rest of its word for their padding.
+Range firstUnsetRun(const Holder& holder, Range bytes, bool ignoresSpareBits, std::uint64_t longest = UINT64_MAX);
 
 }  // namespace belay::runtime
