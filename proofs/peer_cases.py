@@ -82,11 +82,11 @@ def verdicts(case: Case, ran: Outcome) -> Iterator[Verdict]:
     outcome = f"{ending} and reported {', '.join(sorted({kind for kind, _ in findings})) or 'nothing'}"
     if not case.faults:
         yield Verdict(case.name, False, outcome if findings or status != 0 else "")
-    for fault in case.faults:
-        place = re.compile(rf"\b{re.escape(fault.place)}\b")
-        found = status is not None and any(kind in fault.kinds and place.search(text) for kind, text in findings)
-        problem = "" if found else f"wants {' or '.join(sorted(fault.kinds))}; {outcome}"
-        yield Verdict(f"{case.name} {fault.place}".strip(), True, problem)
+    for place in dict.fromkeys(fault.place for fault in case.faults):
+        there = {kind for kind, text in findings if status is not None and re.search(rf"\b{re.escape(place)}\b", text)}
+        missed = [fault.kinds for fault in case.faults if fault.place == place and not fault.kinds & there]
+        problem = f"wants {' or '.join(sorted(missed[0]))}; {outcome}" if missed else ""
+        yield Verdict(f"{case.name} {place}".strip(), True, problem)
 
 
 def try_test(test: Test, bin: Path, scratch: Path) -> list[Verdict]:

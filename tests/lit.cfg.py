@@ -6,6 +6,7 @@ Scripts may use `%build`, `%exits STATUS COMMAND...` and the FileCheck flag `%no
 
 import os
 import site
+import subprocess
 from pathlib import Path
 
 config, lit_config = globals()["config"], globals()["lit_config"]
@@ -41,3 +42,8 @@ config.substitutions += [
     ("%no_other_finding", "--implicit-check-not='{{^[^ ]+: error: }}'"),
     ("%exits", f"bash {tests / 'support' / 'exits.sh'}"),
 ]
+
+SET_GID = "cp -f /usr/bin/id id && chgrp 65534 id && chmod g+s id && test $(./id -g) != $(./id -gr)"
+if subprocess.run(SET_GID + "; status=$?; rm -f id; exit $status", shell=True, cwd=temporary,
+                  capture_output=True).returncode == 0:
+    config.available_features.add("set-gid")
