@@ -30,7 +30,7 @@ struct Request {
   const bool statesAlignment = request.allocator != Allocator::Malloc && request.alignment != 0;
   const Origin stated{
       .allocator = request.allocator,
-      .alignmentLog = statesAlignment ? static_cast<std::uint64_t>(std::countr_zero(request.alignment)) : 0,
+      .alignmentWidth = statesAlignment ? static_cast<std::uint64_t>(std::bit_width(request.alignment)) : 0,
       .trace = static_cast<std::uint32_t>(trace)};
   const auto origin = std::bit_cast<Origin>(std::bit_cast<std::uint64_t>(stated) | thread.remarksAtBirth);
   Contents contents = request.zeroed ? Contents::Zeroes : Contents::Any;

@@ -40,13 +40,13 @@ enum LeakRemark : std::uint64_t {
 struct Origin {
   std::uint64_t flags : 3 = 0;  ///< `IdentityFlag`s
   Allocator allocator : 4 = Allocator::Malloc;
-  std::uint64_t alignmentLog : 6 = 0;  ///< Of an aligned `new`; else 0.
+  std::uint64_t alignmentWidth : 6 = 0;  ///< The bits in the alignment of an aligned `new`; else 0.
   std::uint64_t trace : kTraceIdBits = 0;
   std::uint64_t remarks : 64 - 13 - kTraceIdBits = 0;  ///< `LeakRemark`s
 
   static Origin of(Record record) { return std::bit_cast<Origin>(loadRelaxed(record[Lane::Identity])); }
   [[nodiscard]] TraceId traceId() const { return TraceId{static_cast<std::uint32_t>(trace)}; }
-  [[nodiscard]] std::uint64_t alignment() const { return alignmentLog == 0 ? 0 : std::uint64_t{1} << alignmentLog; }
+  [[nodiscard]] std::uint64_t alignment() const { return std::uint64_t{1} << alignmentWidth >> 1; }
 };
 
 /// What takes the place of a slot's end while no live block is in it. As a number it is below every heap address,
