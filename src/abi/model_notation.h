@@ -23,8 +23,9 @@ inline std::string_view takeModelLine(std::string_view& text) {
   while (!text.empty()) {
     const char letter = text.front();
     text.remove_prefix(1);
-    if (letter == '\n' && last != ',') break;
-    isComment = letter == '#' || (isComment && letter != '\n');
+    const bool endsLine = letter == '\n' || letter == '\r';
+    if (endsLine && last != ',') break;
+    isComment = letter == '#' || (isComment && !endsLine);
     if (!isComment && static_cast<unsigned char>(letter) > ' ') last = letter;
   }
   return {start, text.data()};
@@ -130,7 +131,7 @@ class ModelLine {
   /// Skips white space and comments, but for those that end the line.
   bool atEnd() {
     for (std::string_view ahead = rest_; !ahead.empty();) {
-      const std::size_t gap = ahead.front() == '#' ? ahead.find('\n') : ahead.find_first_not_of(" \t\r\n");
+      const std::size_t gap = ahead.front() == '#' ? ahead.find_first_of("\r\n") : ahead.find_first_not_of(" \t\r\n");
       if (gap == 0) {
         rest_ = ahead;
         return false;
