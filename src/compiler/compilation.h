@@ -71,6 +71,7 @@ struct Compilation {
   abi::KindSet disabledKinds = 0;
   abi::Level level = abi::Level::Full;
   std::vector<std::string> modelFiles;
+  bool poisons = false;                           ///< The file calls a function that poisons memory.
   std::vector<llvm::GlobalValue*> pinnedGlobals;  ///< Kept from the optimiser.
   SourceFacts facts;
   std::shared_ptr<PoolFacts> poolFacts;

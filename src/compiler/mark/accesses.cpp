@@ -8,6 +8,7 @@
 #include "compiler/mark/mark.h"
 #include "compiler/markers.h"
 #include "compiler/objects.h"
+#include "compiler/pools/pools.h"
 
 namespace belay::compiler {
 namespace {
@@ -120,7 +121,7 @@ class AccessMarker {
     const bool hasSubscript = !compilation_.facts.at(instruction.getDebugLoc()).accesses.empty() &&
                               isa<GEPOperator>(pointer) &&
                               (isa<Constant>(pointer) || pointer->getName().starts_with("arrayidx"));
-    if (bytes != nullptr && !hasSubscript &&
+    if (bytes != nullptr && !hasSubscript && !mayBePoisoned(*pointer, compilation_) &&
         liesInVariable(anchorOf(pointer, layout_), bytes->getZExtValue(), layout_)) {
       return;
     }

@@ -12,6 +12,7 @@
 #include "compiler/objects.h"
 #include "compiler/optimize/prune_losses.h"
 #include "compiler/optimize/prune_unset.h"
+#include "compiler/pools/pools.h"
 
 namespace belay::compiler {
 namespace {
@@ -89,7 +90,7 @@ class Pruner {
   }
 
   bool isSafe(Value* pointer, std::uint64_t size, const Instruction& point) {
-    if (!liesInVariable(pointer, size, layout_)) return false;
+    if (!liesInVariable(pointer, size, layout_) || mayBePoisoned(*pointer, compilation_)) return false;
     const auto* local = dyn_cast<AllocaInst>(getUnderlyingObject(pointer, 0));
     return local == nullptr || scopes_.isSurelyLive(*local, point);
   }

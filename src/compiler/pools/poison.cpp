@@ -1,3 +1,6 @@
+#include <llvm/Analysis/CaptureTracking.h>
+#include <llvm/Analysis/ValueTracking.h>
+
 #include "compiler/emit/provenance.h"
 #include "compiler/pools/asked_pieces.h"
 #include "compiler/pools/pools.h"
@@ -22,12 +25,22 @@ constexpr CustomCheck kPoisonTest{emitPoisonTest};
 
 }  // namespace
 
-void markPoisonTests(Function& function, Compilation& compilation) {
-  const auto isCalled = [&function](StringRef name) {
-    const Function* poisoner = function.getParent()->getFunction(name);
+bool callsPoisoner(const Module& module) {
+  return any_of(kPoisoners, [&module](StringRef name) {
+    const Function* poisoner = module.getFunction(name);
     return poisoner != nullptr && poisoner->isDeclaration() && !poisoner->use_empty();
-  };
-  if (none_of(kPoisoners, isCalled)) return;
+  });
+}
+
+bool mayBePoisoned(const Value& pointer, const Compilation& compilation) {
+  if (!compilation.poisons) return false;
+  const Value* variable = getUnderlyingObject(&pointer, 0);
+  const auto* global = dyn_cast<GlobalVariable>(variable);
+  return global != nullptr ? !global->isConstant() : isa<AllocaInst>(variable) && PointerMayBeCaptured(variable, true);
+}
+
+void markPoisonTests(Function& function, Compilation& compilation) {
+  if (!compilation.poisons) return;
   for (const Marker& marker : markersIn(function)) {
     if (marker.kind() == MarkerKind::Access) markBesideAccess(marker, kPoisonTest, {}, compilation);
   }

@@ -87,6 +87,7 @@ void forEachResourceMember(Module& module, const Compilation& compilation,
 }  // namespace
 
 void markPools(Module& module, Compilation& compilation) {
+  compilation.poisons = callsPoisoner(module);
   forEachResourceMember(module, compilation, [](Function& member, ResourceRole) { makePoolFunction(member); });
   for (const StringRef name : kPoolCalls) {
     for (CallBase* call : callsTo(module, name)) makePoolFunction(*call->getFunction());

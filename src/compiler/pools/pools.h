@@ -29,6 +29,11 @@ void markPieces(llvm::Module& module, Compilation& compilation);
 /// Around everything else that has been emitted, if the function is a pool's.
 void emitPoolScope(llvm::Function& function);
 
+bool callsPoisoner(const llvm::Module& module);
+
+/// Whether an access there needs its check even where it is known to lie in a variable.
+bool mayBePoisoned(const llvm::Value& pointer, const Compilation& compilation);
+
 /// Code that poisons memory may hold a provenance from before that, so in its file each access asks by its address too.
 void markPoisonTests(llvm::Function& function, Compilation& compilation);
 

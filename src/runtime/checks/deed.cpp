@@ -1,5 +1,6 @@
 #include "runtime/checks/deed.h"
 
+#include "runtime/blocks/storage.h"
 #include "runtime/checks/access.h"
 
 namespace belay::runtime {
@@ -31,9 +32,12 @@ void Deed::blame(Finding& finding, const Operand& operand) const {
 std::uint64_t roomOf(Operand& operand) {
   const auto number = static_cast<std::uint64_t>(operand.provenance);
   const Record record(number);
-  const std::uint64_t bytes = (number & abi::kStray) == 0 && record.admits(operand.value, 1)
-                                  ? record.end() - operand.value
-                                  : roomInBlock(operand);
+  std::uint64_t bytes = (number & abi::kStray) == 0 && record.admits(operand.value, 1) ? record.end() - operand.value
+                                                                                       : roomInBlock(operand);
+  if (loadRelaxed(anyPoison)) {  // no farther ahead, or a short string in a large arena would cost as much as the arena
+    const Range ahead{operand.value, operand.value + std::min(bytes, kChunkSize)};
+    bytes = findPoison(ahead).value_or(operand.value + bytes) - operand.value;
+  }
   const std::uint64_t member = operand.argument->memberSize;
   return member != 0 ? std::min(bytes, member) : bytes;
 }
