@@ -89,6 +89,7 @@ struct Passed {
   ValueType type;
   ValueType target;  ///< What it points to.
   bool isStruct;
+  bool isLibrarys;  ///< The call is in a system header.
 };
 
 /// The arguments that a call passes for `...`.

@@ -38,6 +38,10 @@ constexpr bool fits(const Want& want, const Passed& passed) {
     const auto isWord = [](ValueClass kind) { return kind == ValueClass::Integer || kind == ValueClass::Pointer; };
     return one.size == other.size && (one.kind == other.kind || (isWord(one.kind) && isWord(other.kind)));
   };
+  // libstdc++ passes a `streamsize` for `*`. That works, and is not the user's to mend.
+  if (passed.isLibrarys && (want.use == Want::Use::Width || want.use == Want::Use::Precision)) {
+    return passed.type.kind == ValueClass::Integer;
+  }
   if (!want.followsPointer()) return !passed.isStruct && same(want.type, passed.type);
   if (passed.isStruct || passed.type.kind != ValueClass::Pointer) return false;
   if (passed.target.kind == ValueClass::Other || want.type.kind == ValueClass::Other) return true;

@@ -19,7 +19,8 @@ abi::ValueType typeOf(const CallBase& call, unsigned index) {
 
 }  // namespace
 
-void describeRest(const CallBase& call, unsigned first, ArrayRef<const CallFact*> facts, MarkedSite& site) {
+void describeRest(const CallBase& call, unsigned first, ArrayRef<const CallFact*> facts, const Compilation& compilation,
+                  MarkedSite& site) {
   // A struct may have become several arguments, or none.
   const auto fitting = to_vector(
       make_filter_range(facts, [&](const CallFact* fact) { return fact->arguments.size() == call.arg_size(); }));
@@ -30,6 +31,8 @@ void describeRest(const CallBase& call, unsigned first, ArrayRef<const CallFact*
                                     .number = static_cast<std::uint16_t>(index + 1)},
                        .type = typeOf(call, index)};
     passed.isStruct = call.isByValArgument(index) || (site.call != nullptr && site.call->arguments[index].isStruct);
+    passed.isLibrarys =
+        call.getDebugLoc() && compilation.facts.isSystem(call.getDebugLoc()->getScope()->getSubprogram());
     const auto targetIn = [index](const CallFact* fact) { return fact->arguments[index].target; };
     if (!fitting.empty() && all_equal(map_range(fitting, targetIn))) passed.target = targetIn(fitting.front());
     site.rest.push_back(passed);

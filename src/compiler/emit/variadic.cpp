@@ -19,7 +19,7 @@ void emitCall(const Emission& emission, CallBase& call) {
     if (fact.isVariadic) facts.push_back(&fact);
   }
   MarkedSite site{.expression = facts.empty() ? Excerpt{} : facts.front()->expression};
-  describeRest(call, call.getFunctionType()->getNumParams(), facts, site);
+  describeRest(call, call.getFunctionType()->getNumParams(), facts, emission.compilation, site);
   // A call with no prototype passes all its arguments as named ones.
   if (facts.empty() && site.rest.empty()) return;
   Code& code = emission.code;

@@ -127,7 +127,7 @@ CallInst* ModelledCall::markFormat(IRBuilderBase& builder, const Effect& effect,
                                argument(builder, effect.value)};
   const bool takesList = effect.value != Effect::kRest;
   if (!takesList) {
-    describeRest(call, model.parameters.count, facts, site);
+    describeRest(call, model.parameters.count, facts, compilation, site);
     if (effect.action == abi::Action::Print && effect.unit == 1 && isHarmless(*operands[1], site.rest)) return nullptr;
     for (const abi::Passed& passed : site.rest) {
       operands.push_back(passed.type.kind != abi::ValueClass::Other ? call.getArgOperand(passed.argument.number - 1)
