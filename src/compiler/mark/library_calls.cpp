@@ -96,8 +96,10 @@ class CallMarker {
   }
 
   void askRuntime(const Effect& effect, Value* size, MemoryEffects touched, bool mayStop) {
+    const bool isDecimal = effect.action == Action::ReadNumber && effect.value == Effect::kNone;
+    Value* value = isDecimal ? builder_.getInt64(10) : argument(effect.value);
     CallInst& marker = Marker::create(builder_, MarkerKind::Call, compilation_, modelled_.siteOf(effect, effect.buffer),
-                                      {argument(effect.buffer), argument(effect.other), size, argument(effect.value)})
+                                      {argument(effect.buffer), argument(effect.other), size, value})
                            .call();
     marker.setMemoryEffects(touched | MemoryEffects::inaccessibleMemOnly());
     if (mayStop) require(&marker);
