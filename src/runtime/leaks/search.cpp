@@ -125,6 +125,7 @@ bool searchForLeaks(Occasion occasion, OwnRoots own) {
   const int savedErrno = errno;
   const Locked searching(searchLock);
   if (std::exchange(isOver, isOver || occasion == Occasion::Ending)) return false;
+  if (occasion == Occasion::Ending) letOthersComeToRest();
   bool hasSuspects = false;
   // A signal handler may end the program while its own thread has the lock.
   if (heapLock.lockWithin(kLockPatience)) {

@@ -160,6 +160,20 @@ OthersPaused::~OthersPaused() {
   if (firstThread()->next != nullptr) wake(pauseNumber);
 }
 
+void letOthersComeToRest() {
+  // By the thread's own time, so that a busy machine gives the same result.
+  constexpr std::uint64_t kTurn = 1'000'000, kLongestWait = 250'000'000;
+  constexpr timespec kNap{0, 100'000};
+  const std::uint64_t deadline = timeOn(CLOCK_MONOTONIC) + kLongestWait;
+  forEachOtherThread([&](const Thread& thread) {
+    const std::uint64_t used = processorTimeOf(thread.id.load());
+    while (lookAt(thread).state == Sighting::Running && processorTimeOf(thread.id.load()) - used < kTurn &&
+           timeOn(CLOCK_MONOTONIC) < deadline) {
+      systemCall(SYS_nanosleep, &kNap, nullptr);
+    }
+  });
+}
+
 void printThroughProgram(std::string_view text) {
   const std::uint32_t before = textsPrinted.load();
   textToPrint = &text;

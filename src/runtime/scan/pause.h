@@ -28,6 +28,9 @@ class OthersPaused {
   bool areAllSeen_ = true;
 };
 
+/// Gives each other thread that is running a moment in which to reach a wait, where its frames can be read exactly.
+void letOthersComeToRest();
+
 /// Has another thread write to standard error, for one that does not share the program's descriptors.
 void printThroughProgram(std::string_view text);
 
