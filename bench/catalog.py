@@ -46,6 +46,12 @@ WORKLOADS = [
         "leveldb", "leveldb", "db/*.cc table/*.cc util/*.cc helpers/memenv/*.cc",
         exclude="*_test.cc leveldbutil.cc env_windows.cc testutil.cc", driver="store.cpp",
         flags="-I. -Iinclude -std=c++17 -DNDEBUG -DLEVELDB_PLATFORM_POSIX"),
+    Workload("numeric", driver="numeric.cpp"),
+    Workload(
+        "expat", "expat", "expat/lib/xmlparse.c expat/lib/xmlrole.c expat/lib/xmltok.c", driver="xml.cpp",
+        flags="-Iexpat/lib -Iempty -DXML_NS -DXML_DTD -DXML_CONTEXT_BYTES=1024 -DBYTEORDER=1234 -DHAVE_GETRANDOM",
+        prepare="mkdir -p empty && touch empty/expat_config.h"),
+    Workload("rays", driver="rays.cpp"),
 ]
 
 PLAIN = Checker("plain")

@@ -34,18 +34,21 @@ def build(workload: Workload, checker: Checker, belay_bin: Path, folder: Path) -
     tree = source_tree(workload)
     files = source_files(workload, tree)
     c, cxx = (belay_bin / "belay-cc", belay_bin / "belay-c++") if checker.is_belay else ("clang-22", "clang++-22")
-    compiler = [str(c if files[0].suffix == ".c" else cxx), *FLAGS, *checker.flags]
+
+    def compiler(*sources: Path) -> list[str]:
+        return [str(c if all(source.suffix == ".c" for source in sources) else cxx), *FLAGS, *checker.flags]
+
     folder.mkdir(parents=True)
     objects = [str(folder / f"{number}.o") for number in range(len(files))]
     program, stripped = folder / workload.name, folder / "stripped"
 
     def compile_file(source: Path, target: str) -> None:
-        call([*compiler, *workload.flags.split(), "-c", str(source), "-o", target], tree)
+        call([*compiler(source), *workload.flags.split(), "-c", str(source), "-o", target], tree)
 
     started = children_seconds()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         list(pool.map(compile_file, files, objects))
-    call([*compiler, *objects, "-o", str(program), "-lm", "-pthread"], folder)
+    call([*compiler(*files), *objects, "-o", str(program), "-lm", "-pthread"], folder)
     seconds = children_seconds() - started
     call(["strip", str(program), "-o", str(stripped)], folder)
     return Program(program, seconds, stripped.stat().st_size)
