@@ -117,7 +117,8 @@ struct Use {
   Relative<char> callee;  ///< Its symbol.
   Relative<char> argumentText;
   UseKind kind;
-  std::uint8_t argument;  ///< From 1, for the buffer of a library call.
+  std::uint8_t argument;   ///< From 1, for the buffer of a library call.
+  bool isSettledByOneBit;  ///< It only asks whether the value is zero.
 };
 
 /// A place where a pointer is destroyed, or a call or a `throw` that may lead to that.

@@ -1,7 +1,7 @@
 // The runtime's functions that checked code calls. The compiler derives its declarations from this table.
 //
-// Each does its whole job, so that unoptimised code calls it outright; optimised code calls it only when an inline
-// test fails. All preserve the general registers, and all are safe in signal handlers.
+// Each does its whole job, though most are called only when an inline test fails.
+// All preserve the general registers, and all are safe in signal handlers.
 #pragma once
 
 #include <cstdint>
@@ -19,6 +19,11 @@ enum LookupFlag : std::uint32_t {
   kBothBounds = 1,     ///< Every check tests the block's start too. Otherwise a pointer below it gets a proxy.
   kPrivateHolder = 2,  ///< Only checked code can write the location.
 };
+
+inline constexpr unsigned kLookupTagShift = 2;
+
+/// What a call out does besides: with bit n, it hands argument n over; see `handOver`.
+inline constexpr std::uint32_t kLendsBlocks = 8;
 
 /// Marks the argument index of a pointer that the callee will fetch with `va_arg`.
 inline constexpr std::uint32_t kVariadic = 1U << 16;
@@ -66,28 +71,59 @@ struct ThreadWords {
 #define BELAY_THREAD_WORDS "__belay_words" BELAY_ABI_SUFFIX
 
 // ENTRY(name, result, parameters...)
-#define BELAY_ENTRY_POINTS(ENTRY)                                                                                   \
+
+/// Those that guards call; see stubs.h. They preserve the SSE registers too.
+#define BELAY_STUB_ENTRY_POINTS(ENTRY)                                                                              \
   /* Where a pointer arrives: by its value alone, from memory, as an argument, as a result. */                      \
   ENTRY(resolve, Provenance, Address value)                                                                         \
   ENTRY(recall, Provenance, Address value, Address location, std::uint32_t flags)                                   \
   ENTRY(receive, Provenance, Address value, Address callee, std::uint32_t index, std::uint32_t flags)               \
   ENTRY(collect, Provenance, Address value, Address frame, std::uint32_t flags)                                     \
-  /* Where it leaves: to memory, as an argument, as a result, as an integer. */                                     \
+  /* As `recall`, where the pointer may be unset; it then arrives with the tag in `flags`. */                       \
+  ENTRY(recallTagged, Provenance, Address value, Address location, std::uint32_t flags)                             \
+  /* Where it leaves: to memory, as an argument, as a result, as an integer, inside bytes that are copied. */       \
   ENTRY(remember, void, Address value, Provenance provenance, Address location)                                     \
   ENTRY(pass, void, Address value, Provenance provenance, Address callee, std::uint32_t index)                      \
   ENTRY(yield, void, Address value, Provenance provenance, Address frame)                                           \
   ENTRY(expose, void, Address value, Provenance provenance)                                                         \
-  /* Pointers inside bytes that are copied or passed by value. */                                                   \
   ENTRY(copyNotes, void, Address to, Address from, std::uint64_t size)                                              \
-  ENTRY(passBytes, void, Address from, Provenance holder, Address callee, std::uint32_t index)                      \
-  ENTRY(receiveBytes, void, Address to, Provenance holder, std::uint64_t size, Address callee, std::uint32_t index) \
   /* A call that may leave checked code, with up to three of its pointer arguments; `site` if it is indirect. */    \
-  ENTRY(callOut, void, Address callee, const Site* site, Address first, Address second, Address third)              \
-  /* Checks. They return the address or size to go on with, or whether to make the call. */                         \
+  ENTRY(callOut, void, Address callee, const Site* site, Address first, Address second, Address third,              \
+        std::uint32_t flags)                                                                                        \
+  ENTRY(handOver, void, Provenance holder, Address pointer)                                                         \
+  /* Checks. They return the address or size to go on with. */                                                      \
   ENTRY(access, Address, Provenance provenance, const Access* accesses, Address base)                               \
   ENTRY(range, std::uint64_t, Provenance provenance, const Access* access, Address start, std::uint64_t size)       \
   ENTRY(subscript, void, Provenance provenance, const Subscript* subscript, Address element, std::int64_t index,    \
         std::uint64_t count)                                                                                        \
+  ENTRY(indirectCall, void, const Remark* call, Address callee)                                                     \
+  /* The provenance of a variable that may have no record, good for the next check only. */                         \
+  ENTRY(variable, Provenance, const Variable* variable, Address start)                                              \
+  /* The number of the frame's first record. */                                                                     \
+  ENTRY(enterFrame, Provenance, Address frame, std::uint64_t size)                                                  \
+  /* Unset bits that arrive and leave. `key` is the callee for an argument, and the own frame for a result. */      \
+  ENTRY(loadUnset, std::uint64_t, Provenance holder, Address start, std::uint32_t size, std::uint32_t tag,          \
+        std::uint32_t flags)                                                                                        \
+  ENTRY(takeUnset, std::uint64_t, Address key, std::uint32_t piece, std::uint64_t value, std::uint32_t tag)         \
+  ENTRY(unsetInPointer, std::uint64_t, Address value)                                                               \
+  ENTRY(traceUnset, void, std::uint32_t tags, const Variable* variable)                                             \
+  ENTRY(storeUnset, void, Provenance holder, Address start, std::uint32_t size, std::uint64_t value,                \
+        std::uint64_t bits)                                                                                         \
+  ENTRY(passUnset, void, Address key, std::uint32_t piece, std::uint64_t value, std::uint64_t bits)                 \
+  ENTRY(copyUnset, void, Provenance ofTo, Address to, Provenance ofFrom, Address from, std::uint64_t size)          \
+  /* Uses: of the `wanted` bits of what was just loaded or of a value, of a pointer, of bytes in memory. */         \
+  ENTRY(useLoaded, void, const Use* use, Provenance holder, Address start, std::uint32_t size, std::uint32_t flags, \
+        std::uint64_t wanted)                                                                                       \
+  ENTRY(useValue, void, const Use* use, std::uint64_t value, std::uint64_t bits, std::uint64_t wanted,              \
+        std::uint32_t tags, const Variable* variable)                                                               \
+  ENTRY(usePointer, void, const Use* use, Address value, std::uint32_t tags, const Variable* variable)              \
+  ENTRY(useBytes, void, const Use* use, Provenance holder, Address start, std::uint64_t size, Address comparedWith)
+
+#define BELAY_OTHER_ENTRY_POINTS(ENTRY)                                                                             \
+  /* Pointers inside bytes that are passed by value. */                                                             \
+  ENTRY(passBytes, void, Address from, Provenance holder, Address callee, std::uint32_t index)                      \
+  ENTRY(receiveBytes, void, Address to, Provenance holder, std::uint64_t size, Address callee, std::uint32_t index) \
+  /* Checks that return whether to make the call. */                                                                \
   ENTRY(libraryCall, std::uint32_t, const Call* call, Address buffer, Address other, std::uint64_t count,           \
         std::uint64_t value, Provenance ofBuffer, Provenance ofOther)                                               \
   /* `arguments` is a `va_list`, or an `Actual` for each. `scanned` follows the call. */                            \
@@ -101,38 +137,22 @@ struct ThreadWords {
   ENTRY(failedCall, void, const Remark* remark, std::int64_t result, std::uint32_t setsErrno)                       \
   ENTRY(opened, void, const Remark* remark, Address resource)                                                       \
   ENTRY(closed, void, Address resource)                                                                             \
-  /* The provenance of a variable that may have no record, good for the next check only; and of a dead local. */    \
-  ENTRY(variable, Provenance, const Variable* variable, Address start)                                              \
+  /* Locals. `ended` gives the provenance of a dead one. */                                                         \
   ENTRY(ended, Provenance, const Variable* variable)                                                                \
-  /* Locals. `enterFrame` returns the number of the frame's first record. */                                        \
-  ENTRY(enterFrame, Provenance, Address frame, std::uint64_t size)                                                  \
   ENTRY(beginLocal, void, Address start, std::uint64_t size, const Variable* variable)                              \
   ENTRY(endLocals, void, Address low, Address high)                                                                 \
   ENTRY(releaseStack, void, Address low, Address high)                                                              \
-  /* Unset bits that arrive and leave. `key` is the callee for an argument, and the own frame for a result. */      \
-  ENTRY(loadUnset, std::uint64_t, Provenance holder, Address start, std::uint32_t size, std::uint32_t tag,          \
-        std::uint32_t flags)                                                                                        \
-  ENTRY(takeUnset, std::uint64_t, Address key, std::uint32_t piece, std::uint64_t value, std::uint32_t tag)         \
-  ENTRY(traceUnset, void, std::uint32_t tags, const Variable* variable)                                             \
-  ENTRY(storeUnset, void, Provenance holder, Address start, std::uint32_t size, std::uint64_t value,                \
-        std::uint64_t bits)                                                                                         \
-  ENTRY(passUnset, void, Address key, std::uint32_t piece, std::uint64_t value, std::uint64_t bits)                 \
-  ENTRY(useUnset, void, const Use* use, std::uint64_t value, std::uint32_t isUnset)                                 \
   /* The state of bytes in memory. `origin` is null where it is the holder itself. */                               \
   ENTRY(markSet, void, Address start, std::uint64_t size)                                                           \
   ENTRY(fillUnset, void, Provenance holder, Address start, std::uint64_t size, const Variable* origin)              \
-  ENTRY(copyUnset, void, Provenance ofTo, Address to, Provenance ofFrom, Address from, std::uint64_t size)          \
-  ENTRY(useBytes, void, const Use* use, Provenance holder, Address start, std::uint64_t size, Address comparedWith) \
   ENTRY(received, void, Action action, std::uint32_t unit, Address buffer, std::uint64_t count, std::uint64_t size) \
-  ENTRY(handOver, void, Provenance holder, Address pointer)                                                         \
-  /* Pointers that are destroyed, that go where no scan can follow, and that plain code gets; see losses.h. */      \
+  /* Pointers that are destroyed, and that go where no scan can follow; see losses.h. */                            \
   ENTRY(lose, void, Address value, std::uint32_t stamp)                                                             \
   ENTRY(loseBytes, void, Address start, std::uint64_t size, std::uint32_t stamp)                                    \
   ENTRY(drop, void, Address start, Address end, std::uint32_t stamp)                                                \
   ENTRY(wipeStack, void)                                                                                            \
   ENTRY(hide, void, Address value)                                                                                  \
   ENTRY(hideBytes, void, Address start, std::uint64_t size)                                                         \
-  ENTRY(lend, void, Address first, Address second, Address third)                                                   \
   /* Programs and shared libraries; and each of their files that has something to add. */                           \
   ENTRY(addModule, void, const Global* begin, const Global* end, Address sitesBegin, Address sitesEnd)              \
   ENTRY(removeModule, void, const Global* begin, const Global* end, Address sitesBegin, Address sitesEnd)           \
@@ -141,11 +161,18 @@ struct ThreadWords {
   BELAY_SIGNATURE_ENTRY_POINTS(ENTRY)                                                                               \
   BELAY_STRICT_ENTRY_POINTS(ENTRY)
 
-#define BELAY_ENTRY(name, Result, ...)                                                                      \
-  extern "C" [[gnu::visibility("default"), clang::preserve_most]] Result belay_##name(__VA_ARGS__) __asm__( \
+#define BELAY_ENTRY_POINTS(ENTRY) BELAY_STUB_ENTRY_POINTS(ENTRY) BELAY_OTHER_ENTRY_POINTS(ENTRY)
+
+#define BELAY_DECLARE(convention, name, Result, ...)                                              \
+  extern "C" [[gnu::visibility("default"), convention]] Result belay_##name(__VA_ARGS__) __asm__( \
       "__belay_" #name BELAY_ABI_SUFFIX);
-BELAY_ENTRY_POINTS(BELAY_ENTRY)
+#define BELAY_ENTRY(...) BELAY_DECLARE(clang::preserve_all, __VA_ARGS__)
+BELAY_STUB_ENTRY_POINTS(BELAY_ENTRY)
 #undef BELAY_ENTRY
+#define BELAY_ENTRY(...) BELAY_DECLARE(clang::preserve_most, __VA_ARGS__)
+BELAY_OTHER_ENTRY_POINTS(BELAY_ENTRY)
+#undef BELAY_ENTRY
+#undef BELAY_DECLARE
 
 /// The unwinder calls this for frames with locals that have records. It takes the five arguments of a personality
 /// routine, then the function's own routine or null, and the unwinder's `_Unwind_GetGR` and `_Unwind_GetCFA`.

@@ -51,7 +51,6 @@ struct Signature {
 #define BELAY_SIGNATURE_ENTRY_POINTS(ENTRY)                                                                           \
   ENTRY(addSymbols, void, Address begin, Address end)                                                                 \
   ENTRY(removeSymbols, void, Address begin, Address end)                                                              \
-  ENTRY(indirectCall, void, const Remark* call, Address callee)                                                       \
   /* An index past a container's size: where its `element` will be used, and where a stand-in is wanted or else 0. */ \
   ENTRY(missingElement, void, const Remark* access, std::uint64_t index, std::uint64_t size,                          \
         std::uint64_t elementSize, Address element, std::uint32_t isCleared)                                          \

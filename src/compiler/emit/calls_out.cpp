@@ -91,11 +91,17 @@ void emitCallOut(const Emission& emission, Provenances& provenances, CallBase& c
   code.SetInsertPoint(&call);
   Value* callee = call.isInlineAsm() ? code.getInt64(0) : code.address(call.getCalledOperand());
   Value* site = isIndirect ? siteOf(emission, call) : ConstantPointerNull::get(code.getPtrTy());
+  const auto goesAlong = [&](Value* pointer) {
+    return is_contained(written, pointer) && is_contained(pointers, pointer) && !provenances.isInVariable(pointer);
+  };
   const auto callOut = [&] {
-    for (Value* pointer : written) code.call(Entry::handOver, {provenances.ofHolder(pointer), pointer});
+    for (Value* pointer : written) {
+      if (!goesAlong(pointer)) code.call(Entry::handOver, {provenances.ofHolder(pointer), pointer});
+    }
     for (ArrayRef<Value*> rest = pointers; !rest.empty(); rest = rest.drop_front(kPointersPerCallOut)) {
-      code.call(Entry::callOut, {callee, site, rest[0], rest[1], rest[2]});
-      if (lends) code.call(Entry::lend, rest.take_front(kPointersPerCallOut));
+      std::uint32_t flags = lends ? abi::kLendsBlocks : 0;
+      for (unsigned index = 0; index < kPointersPerCallOut; ++index) flags |= goesAlong(rest[index]) ? 1U << index : 0;
+      code.call(Entry::callOut, {callee, site, rest[0], rest[1], rest[2], code.getInt32(flags)});
     }
     return nullptr;
   };

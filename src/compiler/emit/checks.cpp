@@ -38,7 +38,7 @@ class GroupEmitter {
     for (const Group& group : plan_.groups) findDivertible(group);
   }
 
-  void emit(const Group& group) {
+  void emit(const Group& group, function_ref<void(const Group&)> beginColdPath) {
     CallInst& first = group.members.front().marker.call();
     code_.SetInsertPoint(&first);
     const Origin origin = emission_.origins.of(group.anchor);
@@ -49,6 +49,7 @@ class GroupEmitter {
       return isBoundToFault(member.marker, emission_.compilation);
     });
     const auto exactly = [&] {
+      beginColdPath(group);
       SmallVector<Descriptors::AccessEntry, 4> entries;
       for (const auto& [marker, extent] : group.members) {
         entries.push_back({marker, extent.low, static_cast<std::uint64_t>(extent.high - extent.low)});
@@ -200,10 +201,11 @@ Value* distanceFrom(Code& code, Value* base, Value* pointer) {
                          : code.CreateAdd(code.CreateSub(code.address(pointer), code.address(base)), distance);
 }
 
-Diversions emitGroups(const Emission& emission, Provenances& provenances, const CheckPlan& plan) {
+Diversions emitGroups(const Emission& emission, Provenances& provenances, const CheckPlan& plan,
+                      function_ref<void(const Group&)> beginColdPath) {
   GroupEmitter emitter(emission, provenances, plan);
   emitter.prepare();
-  for (const Group& group : plan.groups) emitter.emit(group);
+  for (const Group& group : plan.groups) emitter.emit(group, beginColdPath);
   return emitter.takeDiversions();
 }
 

@@ -12,8 +12,10 @@ using Diversions = llvm::SmallVector<std::pair<llvm::Use*, llvm::Value*>>;
 /// How many instructions after a marker its access is looked for.
 inline constexpr unsigned kReach = 48;
 
-/// The caller removes the markers and makes the diversions, once it needs no more origins.
-Diversions emitGroups(const Emission& emission, Provenances& provenances, const CheckPlan& plan);
+/// The caller removes the markers and makes the diversions, once it needs no more origins. `beginColdPath` may add to
+/// each group's.
+Diversions emitGroups(const Emission& emission, Provenances& provenances, const CheckPlan& plan,
+                      llvm::function_ref<void(const Group&)> beginColdPath);
 
 /// How far the pointer is from `base`, the variable that it points into.
 llvm::Value* distanceFrom(Code& code, llvm::Value* base, llvm::Value* pointer);

@@ -2,9 +2,11 @@
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/MDBuilder.h>
+
 #include <llvm/IR/Module.h>
 
+#include "abi/stubs.h"
+#include "compiler/emit/lower/sequences.h"
 #include "compiler/objects.h"
 
 namespace belay::compiler {
@@ -69,6 +71,15 @@ CallInst* callRuntime(IRBuilderBase& builder, Entry entry, ArrayRef<Value*> argu
   return call;
 }
 
+StringRef stubOf(const CallInst& call) {
+  static const StringMap<StringRef> kStubs{
+#define BELAY_ENTRY(name, ...) {kEntries[to_underlying(Entry::name)].symbol, BELAY_STUB_SYMBOL(name)},
+      BELAY_STUB_ENTRY_POINTS(BELAY_ENTRY)
+#undef BELAY_ENTRY
+  };
+  return call.getCalledFunction() != nullptr ? kStubs.lookup(call.getCalledFunction()->getName()) : "";
+}
+
 Value* Code::address(Value* pointer, std::int64_t offset) {
   if (pointer->getType()->isPointerTy()) {
     // From the anchor, so that the program's own access can still fold its offset.
@@ -97,26 +108,11 @@ Value* Code::wordAt(Address table, Value* index) {
   return CreateIntToPtr(CreateAdd(CreateShl(index, 3), getInt64(table)), getPtrTy());
 }
 
-Value* Code::chunkEntry(Value* address) {
-  // One shift and one 32-bit mask, which the code generator would merge with the scaling into a 64-bit one.
-  static_assert(kChunkShift == 16 && kChunkCount == 1ULL << 31 && sizeof(Chunk) == 16);
-
-  return computeInPlace("shr $$15, $0\nand $$-2, ${0:k}", address);
+Value* Code::chunkHas(Value* address, std::uint8_t flags) {
+  return createSequence(*this, Sequence::ChunkHas, {address, getInt64(flags)});
 }
 
-Value* Code::chunkHas(Value* entry, std::uint8_t flags) {
-  return CreateIsNotNull(
-      CreateAnd(CreateLoad(getInt8Ty(), wordAt(kChunkTable + offsetof(Chunk, flags), entry)), flags));
-}
-
-Value* Code::recordAt(Value* address, Value* entry) {
-  Value* scaled = CreateMul(CreateAnd(address, kChunkSize - 1), CreateLoad(getInt64Ty(), wordAt(kChunkTable, entry)));
-  return recordInChunk(entry, CreateLShr(scaled, kScaledShift));
-}
-
-Value* Code::recordInChunk(Value* entry, Value* slot) {
-  return CreateAdd(slot, CreateLoad(getInt64Ty(), wordAt(kChunkTable + offsetof(Chunk, firstRecord), entry)));
-}
+Value* Code::recordAt(Value* address) { return createSequence(*this, Sequence::RecordAt, address); }
 
 Value* Code::recordWord(Value* record, Lane lane, std::uint64_t ahead) {
   const Address first = kRecordBase + offsetOf(lane) + 8 * ahead;
@@ -148,70 +144,34 @@ Value* Code::threadWord(std::size_t offset) {
   return CreateConstGEP1_64(getInt8Ty(), CreateThreadLocalAddress(words), offset);
 }
 
-Value* Code::carryOf(StringRef instructions, Value* address, std::int64_t offset, Value* record, Lane lane) {
-  // Left to itself, the code generator moves each sum out of its loop, and then spills it.
-  auto* type = FunctionType::get(StructType::get(getInt8Ty(), getInt64Ty()),
-                                 {getInt64Ty(), getInt64Ty(), getInt64Ty(), getInt64Ty()}, false);
-  CallInst* call = CreateCall(InlineAsm::get(type, instructions, "={@ccc},=&r,r,i,r,i,~{flags}", true),
-                              {address, getInt64(offset), record, getInt64(kRecordBase + offsetOf(lane))});
-  call->setDoesNotThrow();
-  return CreateIsNotNull(CreateExtractValue(call, 0));
+Value* Code::isBelowStart(Value* address, std::int64_t offset, Value* record) {
+  return createSequence(*this, Sequence::BelowStart, {address, record, getInt64(offset)});
 }
 
-Value* Code::isBelowStart(Value* address, std::int64_t offset, Value* record) {
-  if (offset == 0 || !optimised) {
-    return CreateICmpULT(this->address(address, offset), CreateLoad(getInt64Ty(), recordWord(record, Lane::Start)));
-  }
-  return carryOf("lea ${3:c}($2), $1\ncmp ${5:c}(,$4,8), $1", address, offset, record, Lane::Start);
+Value* Code::isBelowStartOrBlank(Value* address, Value* record) {
+  return createSequence(*this, Sequence::NotInBlock, {address, record});
 }
 
 Value* Code::isPastEnd(Value* address, std::int64_t offset, Value* record) {
-  if (!optimised) {
-    return CreateICmpUGT(this->address(address, offset),
-                         CreateNot(CreateLoad(getInt64Ty(), recordWord(record, Lane::NotEnd))));
-  }
-  return carryOf("lea ${3:c}($2), $1\nadd ${5:c}(,$4,8), $1", address, offset, record, Lane::NotEnd);
+  return createSequence(*this, Sequence::PastEnd, {address, record, getInt64(offset)});
 }
 
 Value* Code::ifAny(ArrayRef<Lazy> tests, Lazy slow, Lazy fast) {
-  Fork fork{.hasValue = static_cast<bool>(fast)};
+  Fork fork{.start = placeholder(getTrue())};
   for (const Lazy& test : tests) {
     Value* condition = test ? test() : nullptr;
     if (condition != nullptr && condition != getFalse()) fork.exits.push_back(placeholder(condition));
   }
   Value* fastValue = fast ? fast() : getTrue();
-  if (fork.exits.empty()) return fastValue;
+  if (fork.exits.empty()) {
+    fork.start->eraseFromParent();
+    return fastValue;
+  }
   fork.slowStart = placeholder(fastValue);
   Value* slowValue = slow();
   fork.end = placeholder(fast ? slowValue : getTrue());
   forks_[fork.end] = fork;
   return fork.end;
-}
-
-void Code::split(const Fork& fork) {
-  BasicBlock* head = fork.end->getParent();
-  BasicBlock* tail = head->splitBasicBlock(fork.end);
-  BasicBlock* slow = head->splitBasicBlock(fork.slowStart);
-  head->getTerminator()->setSuccessor(0, tail);
-  slow->moveAfter(&function.back());
-  BasicBlock* fast = nullptr;
-  for (Instruction* exit : reverse(fork.exits)) {
-    BasicBlock* next = head->splitBasicBlock(exit);
-    if (fast == nullptr) fast = next;
-    head->getTerminator()->eraseFromParent();
-    SetInsertPoint(head);
-    SetCurrentDebugLocation(exit->getDebugLoc());
-    CreateCondBr(exit->getOperand(0), slow, next, MDBuilder(Context).createUnlikelyBranchWeights());
-    exit->eraseFromParent();
-  }
-  if (fork.hasValue) {
-    PHINode* result = PHINode::Create(fork.end->getType(), 2, "", tail->begin());
-    result->addIncoming(fork.slowStart->getOperand(0), fast);
-    result->addIncoming(fork.end->getOperand(0), slow);
-    fork.end->replaceAllUsesWith(result);
-  }
-  fork.slowStart->eraseFromParent();
-  fork.end->eraseFromParent();
 }
 
 void Code::finish() {
@@ -221,8 +181,23 @@ void Code::finish() {
     if (const auto found = forks_.find(&instruction); found != forks_.end()) inOrder.push_back(&found->second);
   }
   // From the back, so that each instruction changes block once.
-  for (const Fork* fork : reverse(inOrder)) split(*fork);
+  const bool mayGuard = canHaveGuards(function);
+  bool hasGuards = false;
+  for (const Fork* fork : reverse(inOrder)) {
+    if (mayGuard && lowerAsGuard(*fork)) {
+      hasGuards = true;
+    } else {
+      lowerAsBranches(*fork);
+    }
+  }
   forks_.clear();
+  lowerSequences(function);
+  if (!hasGuards) return;
+  // The runtime needs the frame wherever a guard is. A sanitizer's attribute keeps the prologue at the entry, and keeps
+  // link-time optimisation from inlining the guards where there may be AVX registers or a red zone.
+  function.addFnAttr("frame-pointer", "all");
+  function.addFnAttr(Attribute::SanitizeType);
+  function.removeFnAttr(Attribute::AlwaysInline);
 }
 
 }  // namespace belay::compiler

@@ -6,6 +6,7 @@
 #include <llvm/Support/xxhash.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "compiler/emit/code.h"
 #include "compiler/objects.h"
 
 namespace belay::compiler {
@@ -32,7 +33,7 @@ Descriptors::Descriptors(Module& module, Compilation& compilation)
     : module_(module),
       compilation_(compilation),
       placeholder_(new GlobalVariable(module, Type::getInt8Ty(module.getContext()), true, GlobalValue::ExternalLinkage,
-                                      nullptr, "belay.placeholder")) {
+                                      nullptr, kDescriptorsPlaceholder)) {
   append<abi::SiteTable>();
   // One source may be compiled twice, to other code.
   std::string identity = module.getSourceFileName();
@@ -278,6 +279,7 @@ Constant* Descriptors::use(const Marker& marker) {
   link(entry.callee, callee);
   link(entry.argumentText, argumentText);
   entry.kind = site.use;
+  entry.isSettledByOneBit = site.isSettledByOneBit;
   entry.argument = site.argument;
   return addressOf(offset);
 }

@@ -20,9 +20,7 @@ namespace {
 using namespace llvm;
 
 /// The same at every optimisation level, and whatever builtins are turned off.
-void recogniseLibrary(Module& module) {
-  const TargetLibraryInfoImpl known(module.getTargetTriple());
-  const TargetLibraryInfo library(known);
+void recogniseLibrary(Module& module, const TargetLibraryInfo& library) {
   for (Function& function : module) {
     LibFunc which{};
     if (!function.isDeclaration() || !library.getLibFunc(function, which) || !library.has(which)) continue;
@@ -72,7 +70,10 @@ void forgetMemoryEffects(Function& function) {
 }  // namespace
 
 PreservedAnalyses EmitPass::run(Module& module, ModuleAnalysisManager& /*analyses*/) {
-  recogniseLibrary(module);
+  const TargetLibraryInfoImpl known(module.getTargetTriple());
+  const TargetLibraryInfo library(known);
+  recogniseLibrary(module, library);
+  const Destroyers destroyers(module, compilation_, library);
   const DenseSet<const Constant*> pinned(compilation_.pinnedGlobals.begin(), compilation_.pinnedGlobals.end());
   removeFromUsedLists(module, [&pinned](const Constant* global) { return pinned.contains(global); });
   SmallVector<Function*> functions;
@@ -82,7 +83,7 @@ PreservedAnalyses EmitPass::run(Module& module, ModuleAnalysisManager& /*analyse
   for (Function* function : functions) {
     function->removeFnAttr(kKeepScopes);
     addMark(*function, compilation_);
-    prepareFunction(*function, compilation_);
+    prepareFunction(*function, compilation_, destroyers);
     markPoisonTests(*function, compilation_);
   }
 

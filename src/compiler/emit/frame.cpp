@@ -141,15 +141,9 @@ class FrameEmitter {
     if (plan_.blocks.empty()) return;
     Value* start = code_.address(frame_);
     const auto ask = [&] { return code_.call(Entry::enterFrame, {start, code_.getInt64(size_)}); };
-    Value* entry = nullptr;
-    const auto mayNotFit = [&] {
-      return code_.CreateNot(code_.chunkHas(entry = code_.chunkEntry(start), abi::kFramesFit));
-    };
-    const auto lookUp = [&] {
-      return code_.recordInChunk(entry,
-                                 code_.CreateLShr(code_.CreateAnd(start, abi::kChunkSize - 1), abi::kGranuleShift));
-    };
-    records_ = size_ > abi::kChunkSize ? ask() : code_.shortcut({mayNotFit}, ask, lookUp);
+    const auto mayNotFit = [&] { return code_.CreateNot(code_.chunkHas(start, abi::kFramesFit)); };
+    const auto lookUp = [&] { return code_.recordAt(start); };
+    records_ = size_ > abi::kChunkSize ? ask() : code_.ifAny({mayNotFit}, ask, lookUp);
   }
 
   void fill(Lane lane, const Slot& slot, Value* word) {

@@ -122,10 +122,12 @@ void allowStrayArithmetic(Function& function) {
   }
 }
 
-void removeDeadCode(Function& function) {
+/// Unoptimised code keeps what the program has `written`.
+void removeDeadCode(Function& function, const DenseSet<const Instruction*>& written) {
   SmallVector<WeakTrackingVH> unused;
   for (Instruction& instruction : instructions(function)) {
-    if (instruction.use_empty() && !isa<AllocaInst>(instruction) && !instruction.mayHaveSideEffects()) {
+    if (instruction.use_empty() && !isa<AllocaInst>(instruction) && !instruction.mayHaveSideEffects() &&
+        !written.contains(&instruction)) {
       unused.emplace_back(&instruction);
     }
   }
@@ -134,12 +136,12 @@ void removeDeadCode(Function& function) {
 
 }  // namespace
 
-void prepareFunction(Function& function, Compilation& compilation) {
+void prepareFunction(Function& function, Compilation& compilation, const Destroyers& destroyers) {
   EliminateUnreachableBlocks(function);
   separateResults(function);
   gatherLocals(function);
   copyParameters(function, compilation, [](const Argument& parameter) { return !parameter.use_empty(); });
-  pruneMarkers(function, compilation, DominatorTree(function), true);
+  pruneMarkers(function, compilation, DominatorTree(function), &destroyers);
 }
 
 void emitFunction(Function& function, Compilation& compilation, Descriptors& descriptors, const CallGraphFacts& graph,
@@ -168,9 +170,11 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   RootsEmitter roots(emission, graph, dominators);
   Provenances provenances(emission);
   std::optional<UnsetEmitter> unset;
-  if (compilation.tracksUnset()) unset.emplace(emission, provenances, dominators);
+  if (compilation.tracksUnset()) unset.emplace(emission, provenances, checks, dominators);
   SingleChecks singleChecks(emission, provenances, checks.others);
-  const Diversions diversions = emitGroups(emission, provenances, checks);
+  const Diversions diversions = emitGroups(emission, provenances, checks, [&](const Group& group) {
+    if (unset) unset->emitWith(group);
+  });
   singleChecks.emit();
   for (const Marker& marker : markersIn(function)) {
     if (marker.kind() != MarkerKind::Custom) continue;
@@ -181,7 +185,7 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   emitTransfers(emission, provenances, checks, transfers, !frame.blocks.empty() || !frame.variableLength.empty());
 
   if (compilation.checks(abi::Kind::BadFormat)) emitVariadicCalls(emission, original);
-  emitStamps(emission, provenances, graph, original);
+  emitStamps(emission, provenances, checks, graph, original);
   if (unset) unset->emit();
   roots.emit(provenances);
 
@@ -196,7 +200,8 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   descriptors.endFunction();
   code.finish();
   allowStrayArithmetic(function);
-  if (optimised) removeDeadCode(function);
+  removeDeadCode(function,
+                 DenseSet<const Instruction*>(llvm::from_range, optimised ? ArrayRef<Instruction*>() : original));
 }
 
 }  // namespace belay::compiler

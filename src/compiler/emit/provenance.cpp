@@ -30,16 +30,21 @@ Value* Provenances::ofVariable(Value* base) {
   return code_.call(Entry::variable, {emission_.descriptors.variable(*base), base});
 }
 
-Value* Provenances::ofHolder(Value* pointer) {
-  Value* base = emission_.origins.of(pointer).base;
-  return knownSize(*base, code_.function.getDataLayout()) ? ofVariable(base) : code_.getInt64(0);
+bool Provenances::isInVariable(Value* pointer) const {
+  return knownSize(*emission_.origins.of(pointer).base, code_.function.getDataLayout()).has_value();
 }
 
-Value* Provenances::byValue(Value* pointer) {
-  if (!code_.optimised) return code_.call(Entry::resolve, pointer);
-  Value* address = code_.address(pointer);
-  return code_.recordAt(address, code_.chunkEntry(address));
+void Provenances::askToTag(LoadInst& load, unsigned tag) {
+  if (load.getType()->isPointerTy() && sourceOf(load) == Source::Memory && !isInVariable(load.getPointerOperand())) {
+    tags_[&load] = tag;
+  }
 }
+
+Value* Provenances::ofHolder(Value* pointer) {
+  return isInVariable(pointer) ? ofVariable(emission_.origins.of(pointer).base) : code_.getInt64(0);
+}
+
+Value* Provenances::byValue(Value* pointer) { return code_.recordAt(code_.address(pointer)); }
 
 Value* Provenances::get(Value* base, bool whole) {
   const Source source = sourceOf(*base);
@@ -99,21 +104,21 @@ Value* Provenances::ofRoot(Value* root, Source source, bool whole) {
   }
 
   Value* address = code_.address(value);
-  Value* entry = nullptr;
-  const auto mayMislead = [&] {
-    return code_.chunkHas(entry = code_.chunkEntry(address), loaded ? kMayMislead : std::uint8_t{abi::kContested});
-  };
-  return code_.shortcut(
+
+  const auto mayMislead = [&] { return code_.chunkHas(address, loaded ? kMayMislead : std::uint8_t{abi::kContested}); };
+  return code_.ifAny(
       {mayMislead}, [&] { return ask(root, address, source); },
-      [&] { return whole ? code_.recordAt(address, entry) : code_.getInt64(0); });
+      [&] { return whole ? code_.recordAt(address) : code_.getInt64(0); });
 }
 
 Value* Provenances::ask(Value* root, Value* address, Source source) {
   std::uint32_t flags = emission_.origins.needsBothBounds(root) ? abi::kBothBounds : 0;
   if (const std::optional<LoadedFrom> loaded = loadedFrom(*root)) {
     if (emission_.contained.contains(emission_.origins.of(loaded->location).base)) flags |= abi::kPrivateHolder;
+    const auto tag = tags_.find(root);
+    if (tag != tags_.end()) flags |= tag->second << abi::kLookupTagShift;
     return code_.call(
-        Entry::recall,
+        tag != tags_.end() ? Entry::recallTagged : Entry::recall,
         {address, code_.address(loaded->location, static_cast<std::int64_t>(loaded->offset)), code_.getInt32(flags)});
   }
   if (source == Source::Result) {

@@ -54,6 +54,14 @@ class Provenances {
   /// For a cold path of a check that relies on `fixedSize`.
   llvm::Value* ofVariable(llvm::Value* base);
 
+  [[nodiscard]] bool isInVariable(llvm::Value* pointer) const;
+
+  /// Has the look-up of a loaded pointer, if there is one, note where the pointer came from in case it is unset.
+  void askToTag(llvm::LoadInst& load, unsigned tag);
+  [[nodiscard]] bool hasTagged(const llvm::Value* load) const {
+    return tags_.contains(load) && (known_[0].contains(load) || known_[1].contains(load));
+  }
+
   /// What the runtime needs besides the pointer to find its block, which may have no record.
   llvm::Value* ofHolder(llvm::Value* pointer);
 
@@ -72,6 +80,7 @@ class Provenances {
   llvm::DenseMap<llvm::Value*, llvm::Value*> known_[2];  // strayness, records
   llvm::DenseMap<std::pair<llvm::Value*, llvm::BasicBlock*>, llvm::Value*> invariants_;
   llvm::DenseMap<const llvm::Value*, llvm::Value*> companions_;
+  llvm::DenseMap<const llvm::Value*, unsigned> tags_;
   llvm::SmallVector<std::function<void()>> pending_;
 };
 

@@ -78,21 +78,17 @@ void SingleChecks::emitRange(const Marker& marker) {
   const auto unchanged = [size] { return size; };
   const Code::Lazy fast = operand == nullptr ? Code::Lazy() : Code::Lazy(unchanged);
   Value* end = nullptr;
-  const auto wraps = [&](Value* from) {
-    Value* sum = code_.CreateBinaryIntrinsic(Intrinsic::uadd_with_overflow, from, size);
-    end = code_.CreateExtractValue(sum, 0);
-    return code_.CreateExtractValue(sum, 1);
-  };
-  Value* allowed =
-      limit ? code_.ifAny({[&] { return wraps(distanceFrom(code_, origin.base, marker.pointer())); },
-                           [&] { return code_.CreateICmpUGT(end, code_.getInt64(*limit)); }},
-                          exactly, fast)
-            : code_.shortcut({[&] {
-                                return emission_.origins.staysAboveStart(origin) ? nullptr
-                                                                                 : code_.isBelowStart(start, 0, record);
-                              },
-                              [&] { return wraps(start); }, [&] { return code_.isPastEnd(end, 0, record); }},
-                             exactly, fast);
+  const auto wraps = [&](Value* from) { return code_.CreateICmpULT(end = code_.CreateAdd(from, size), size); };
+  Value* allowed = limit ? code_.ifAny({[&] { return wraps(distanceFrom(code_, origin.base, marker.pointer())); },
+                                        [&] { return code_.CreateICmpUGT(end, code_.getInt64(*limit)); }},
+                                       exactly, fast)
+                         : code_.ifAny({[&] {
+                                          return emission_.origins.staysAboveStart(origin)
+                                                     ? nullptr
+                                                     : code_.isBelowStart(start, 0, record);
+                                        },
+                                        [&] { return wraps(start); }, [&] { return code_.isPastEnd(end, 0, record); }},
+                                       exactly, fast);
   const abi::Effect* effect = marker.site(emission_.compilation).effect;
   if (operand != nullptr) {
     const bool countsUnits = effect != nullptr && !isa<MemIntrinsic>(operand->getUser());

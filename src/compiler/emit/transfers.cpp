@@ -75,8 +75,7 @@ class TransferEmitter {
   Value* isBeforeBlock(const Origin& origin, Value* value, Value* record) {
     if (origin.staysNear) return code_.isBelowStart(value, 0, record);
     // This is true too for memory that is in no block, from where the pointer may have run into one.
-    Value* start = code_.CreateLoad(code_.getInt64Ty(), code_.recordWord(record, abi::Lane::Start));
-    return code_.CreateICmpULE(value, code_.address(start, -1));
+    return code_.isBelowStartOrBlank(value, record);
   }
 
   void depart(const Departure& departure) {
@@ -103,8 +102,8 @@ class TransferEmitter {
     const bool mayUnderrun =
         test == StrayTest::Bounds && (departure.remade != nullptr || !emission_.origins.staysAboveStart(origin));
     const auto underruns = [&] { return mayUnderrun ? isBeforeBlock(origin, value, provenance) : nullptr; };
-    const auto isFlagged = [&] { return flags != 0 ? code_.chunkHas(code_.chunkEntry(value), flags) : nullptr; };
-    code_.shortcut({overruns, underruns, isFlagged, departure.other}, [&] {
+    const auto isFlagged = [&] { return flags != 0 ? code_.chunkHas(value, flags) : nullptr; };
+    code_.ifAny({overruns, underruns, isFlagged, departure.other}, [&] {
       return departure.tell(isDeferred ? provenances_.deferred(origin.base) : toTell(test, origin, provenance));
     });
   }
@@ -210,7 +209,7 @@ class TransferEmitter {
       Value* marks = code_.CreateOr(marksAt(copy.from), marksAt(copy.to));
       return code_.CreateIsNotNull(code_.CreateAnd(marks, APInt::getLowBitsSet(type->getIntegerBitWidth(), 8 * words)));
     };
-    code_.shortcut({anyNoted}, copyNotes);
+    code_.ifAny({anyNoted}, copyNotes);
   }
 
   const Emission& emission_;

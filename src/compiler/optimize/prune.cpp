@@ -181,11 +181,12 @@ class Pruner {
 
 }  // namespace
 
-Pruned pruneMarkers(Function& function, Compilation& compilation, const DominatorTree& dominators, bool isLast) {
+Pruned pruneMarkers(Function& function, Compilation& compilation, const DominatorTree& dominators,
+                    const Destroyers* last) {
   Pruner pruner(function, compilation);
   for (BasicBlock& block : function) pruner.prune(block);
-  if (compilation.checks(abi::Kind::Leak)) pruner.result |= pruneLossMarkers(function, compilation, dominators, isLast);
-  if (compilation.tracksUnset() && isLast) advanceUses(function);
+  if (compilation.checks(abi::Kind::Leak)) pruner.result |= pruneLossMarkers(function, compilation, dominators, last);
+  if (compilation.tracksUnset() && last != nullptr) advanceUses(function);
   if (compilation.tracksUnset()) pruner.result |= pruneUnsetMarkers(function, dominators);
   return pruner.result;
 }
@@ -193,7 +194,7 @@ Pruned pruneMarkers(Function& function, Compilation& compilation, const Dominato
 PreservedAnalyses PrunePass::run(Function& function, FunctionAnalysisManager& analyses) {
   PreservedAnalyses preserved = PreservedAnalyses::allInSet<CFGAnalyses>();
   const auto prune = [&] {
-    return pruneMarkers(function, compilation_, analyses.getResult<DominatorTreeAnalysis>(function), false);
+    return pruneMarkers(function, compilation_, analyses.getResult<DominatorTreeAnalysis>(function), nullptr);
   };
   Pruned pruned = prune();
   if (!pruned.any) return PreservedAnalyses::all();

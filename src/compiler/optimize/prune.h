@@ -8,6 +8,8 @@
 
 namespace belay::compiler {
 
+class Destroyers;
+
 struct Pruned {
   bool any = false;
   bool freedLocal = false;  ///< One of them kept a local in memory.
@@ -19,7 +21,7 @@ struct Pruned {
 };
 
 Pruned pruneMarkers(llvm::Function& function, Compilation& compilation, const llvm::DominatorTree& dominators,
-                    bool isLast);
+                    const Destroyers* last);
 
 /// Prunes and moves locals into registers, in turn, since each makes room for the other.
 class PrunePass : public llvm::PassInfoMixin<PrunePass> {

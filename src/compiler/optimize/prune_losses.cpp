@@ -6,6 +6,8 @@
 #include "compiler/callees.h"
 #include "compiler/markers.h"
 #include "compiler/objects.h"
+#include "compiler/optimize/destroyers.h"
+#include "compiler/optimize/later_losses.h"
 
 namespace belay::compiler {
 namespace {
@@ -14,6 +16,7 @@ using namespace llvm;
 
 constexpr std::size_t kMostBlocks = 48;
 constexpr unsigned kMostUsers = 64;
+constexpr unsigned kMostLinks = 4;
 
 const Value* baseOf(const Value* pointer) { return getUnderlyingObject(pointer, 0); }
 bool isOfLocal(const Value* pointer) { return isa<AllocaInst>(baseOf(pointer)); }
@@ -23,30 +26,21 @@ bool isNeverOnHeap(const Value* base) {
   return isa<Constant, AllocaInst>(base) || markerKindOf(*base) == MarkerKind::Unset;
 }
 
-/// Whether a pointer in memory may be gone afterwards.
-bool mayDestroy(const Instruction& instruction) {
-  const MarkerKind kind = markerKindOf(instruction);
-  if (kind == MarkerKind::Loss) return !isa<ConstantPointerNull>(instruction.getOperand(3));
-  if (kind != MarkerKind::None || !isRealCall(instruction)) {
-    return kind == MarkerKind::LossOfBytes || kind == MarkerKind::Drop;
-  }
-  const auto& call = cast<CallBase>(instruction);
-  return !call.onlyReadsMemory() && heapCallOf(call) != HeapCall::Allocate && !isWhollyModelled(call) &&
-         !call.doesNotReturn();
-}
-
 class LossPruner {
  public:
-  LossPruner(const Compilation& compilation, const DominatorTree& dominators, bool isLast)
-      : compilation_(compilation), dominators_(dominators), isLast_(isLast) {}
+  LossPruner(Function& function, const Compilation& compilation, const DominatorTree& dominators,
+             const Destroyers* last)
+      : compilation_(compilation), dominators_(dominators), last_(last) {
+    if (last != nullptr) later_.emplace(function);
+  }
 
   bool isNeedless(const Marker& loss) {
     const Value* base = baseOf(loss.pointer());
     if (isNeverOnHeap(base) || base == baseOf(loss.operand(1))) return true;
     const MarkedSite& site = loss.site(compilation_);
-    if (isSettledElsewhere(loss, base)) return true;
+    if (isSettledElsewhere(loss, base) || (later_ && !site.isKeptToTheEnd && later_->follow(loss))) return true;
     SmallPtrSet<const Value*, 8> seen;
-    return !overwritesMemory(loss) && isHeldElsewhere(base, loss.call(), isLast_ && !site.ownsParameter, seen);
+    return !overwritesMemory(loss) && isHeldElsewhere(base, loss.call(), last_ != nullptr && !site.ownsParameter, seen);
   }
 
  private:
@@ -81,7 +75,8 @@ class LossPruner {
     if (isNeverOnHeap(base)) return true;
     if (isa<Argument>(base)) return trustsParameters;
     if (const auto* load = dyn_cast<LoadInst>(base)) {
-      return !load->isAtomic() && !isOfLocal(load->getPointerOperand()) && isUndisturbed(*load, point);
+      return !load->isAtomic() && !isOfLocal(load->getPointerOperand()) &&
+             (isUndisturbed(*load, point) || (last_ != nullptr && isStillReachable(*load, point)));
     }
     if (const auto* choice = dyn_cast<SelectInst>(base)) {
       return seen.insert(base).second &&
@@ -97,21 +92,39 @@ class LossPruner {
     });
   }
 
-  bool destroysIn(const BasicBlock& block, const Instruction* after, const Instruction* before) {
-    const auto [entry, isNew] = destroyers_.try_emplace(&block);
-    if (isNew) append_range(entry->second, make_pointer_range(make_filter_range(block, mayDestroy)));
-    const auto* first = partition_point(
-        entry->second, [after](const Instruction* each) { return after != nullptr && each->comesBefore(after); });
-    return first != entry->second.end() && (before == nullptr || (*first)->comesBefore(before));
+  /// Whether each link is still there by which the load was reached from a parameter or a global.
+  bool isStillReachable(const LoadInst& load, const Instruction& point) {
+    const Value* base = &load;
+    for (unsigned links = 0; isa<LoadInst>(base) && links < kMostLinks; ++links) {
+      const auto& link = *cast<LoadInst>(base);
+      if (link.isAtomic() || !isUndisturbed(link, point, &link)) return false;
+      base = baseOf(link.getPointerOperand());
+    }
+    return isa<Argument, GlobalValue>(base);
   }
 
-  bool isUndisturbed(const Instruction& from, const Instruction& to) {
-    if (from.getParent() == to.getParent()) return !destroysIn(*to.getParent(), &from, &to);
-    if (destroysIn(*to.getParent(), nullptr, &to)) return false;
+  /// With `only`, it must be that one's pointer.
+  bool destroysIn(const BasicBlock& block, const Instruction* after, const Instruction* before, const LoadInst* only) {
+    const auto [entry, isNew] = destroyers_.try_emplace(&block);
+    const auto counts = [this](const Instruction& each) {
+      return mayDestroy(each) && (last_ == nullptr || !last_->isHarmless(each));
+    };
+    if (isNew) append_range(entry->second, make_pointer_range(make_filter_range(block, counts)));
+    const auto* first = partition_point(
+        entry->second, [after](const Instruction* each) { return after != nullptr && each->comesBefore(after); });
+    for (; first != entry->second.end() && (before == nullptr || (*first)->comesBefore(before)); ++first) {
+      if (only == nullptr || last_->mayHit(**first, *only)) return true;
+    }
+    return false;
+  }
+
+  bool isUndisturbed(const Instruction& from, const Instruction& to, const LoadInst* only = nullptr) {
+    if (from.getParent() == to.getParent()) return !destroysIn(*to.getParent(), &from, &to, only);
+    if (destroysIn(*to.getParent(), nullptr, &to, only)) return false;
     SmallSetVector<const BasicBlock*, 16> blocks(pred_begin(to.getParent()), pred_end(to.getParent()));
     for (std::size_t next = 0; next < blocks.size(); ++next) {
       const bool isFirst = blocks[next] == from.getParent();
-      if (next == kMostBlocks || destroysIn(*blocks[next], isFirst ? &from : nullptr, nullptr)) return false;
+      if (next == kMostBlocks || destroysIn(*blocks[next], isFirst ? &from : nullptr, nullptr, only)) return false;
       if (!isFirst) blocks.insert_range(predecessors(blocks[next]));
     }
     return true;
@@ -119,7 +132,8 @@ class LossPruner {
 
   const Compilation& compilation_;
   const DominatorTree& dominators_;
-  bool isLast_;
+  const Destroyers* last_;
+  std::optional<LaterLosses> later_;
   DenseMap<const BasicBlock*, SmallVector<const Instruction*, 2>> destroyers_;
 };
 
@@ -147,10 +161,10 @@ bool freeLocal(const Marker& marker) {
 }  // namespace
 
 Pruned pruneLossMarkers(Function& function, const Compilation& compilation, const DominatorTree& dominators,
-                        bool isLast) {
+                        const Destroyers* last) {
   Pruned pruned;
   for (const Marker& marker : markersIn(function)) pruned.freedLocal |= freeLocal(marker);
-  LossPruner pruner(compilation, dominators, isLast);
+  LossPruner pruner(function, compilation, dominators, last);
   SmallVector<Marker> needless;
   for (const Marker& marker : markersIn(function)) {
     const MarkerKind kind = marker.kind();

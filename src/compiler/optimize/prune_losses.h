@@ -7,6 +7,6 @@ namespace belay::compiler {
 
 /// `isLast`: the function will not be inlined any more, so what its parameters point to is its callers' to hold.
 Pruned pruneLossMarkers(llvm::Function& function, const Compilation& compilation, const llvm::DominatorTree& dominators,
-                        bool isLast);
+                        const Destroyers* last);
 
 }  // namespace belay::compiler

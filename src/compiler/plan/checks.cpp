@@ -113,6 +113,7 @@ void CheckPlan::planAccess(Marker marker, std::int64_t size, Epoch epoch) {
     openGroups_[anchor] = groups.size();
     groups.push_back({anchor, extent, covered, lowestChecked(anchor, marker.call()), {{marker, extent}}});
     groupEpochs_.push_back(epoch);
+    if (auto& known = accesses_[origins_.of(anchor).base]; known.size() < kLookBack) known.push_back(&marker.call());
   }
   if (covered != Coverage::Whole) known_[anchor].push_back({&marker.call(), extent, epoch});
 }
@@ -180,6 +181,12 @@ std::int64_t CheckPlan::lowestChecked(Value* anchor, const Instruction& point) c
     anchor = step->getPointerOperand();
   }
   return lowest;
+}
+
+bool CheckPlan::wasAccessed(const Value* base, const Instruction& point) const {
+  const auto found = accesses_.find(base);
+  return found != accesses_.end() &&
+         any_of(found->second, [&](const Instruction* access) { return dominators_.dominates(access, &point); });
 }
 
 bool CheckPlan::keepsBounds(const Loop& loop) const {

@@ -52,6 +52,9 @@ class CheckPlan {
   /// What the checks before `point` tell about the pointer being inside its block, or at its end.
   [[nodiscard]] Coverage coverageOf(llvm::Value* pointer, const llvm::Instruction& point) const;
 
+  /// Whether every path to `point` has an access through a pointer with this base.
+  [[nodiscard]] bool wasAccessed(const llvm::Value* base, const llvm::Instruction& point) const;
+
   /// Whether every block has the same bounds throughout the loop as at the end of the block before it.
   [[nodiscard]] bool keepsBounds(const llvm::Loop& loop) const;
 
@@ -84,6 +87,7 @@ class CheckPlan {
   bool optimise_;
   llvm::DenseMap<const llvm::BasicBlock*, Epoch> epochAtEntry_, lastEnd_;
   llvm::DenseMap<llvm::Value*, llvm::SmallVector<Known, 2>> known_;
+  llvm::DenseMap<const llvm::Value*, llvm::SmallVector<const llvm::Instruction*, 2>> accesses_;  // by base
   llvm::SmallDenseMap<llvm::Value*, std::size_t> openGroups_;
   std::vector<Epoch> groupEpochs_;
   llvm::DenseMap<std::pair<llvm::Value*, Epoch>, llvm::SmallVector<std::size_t, 2>> candidates_;  // for leader

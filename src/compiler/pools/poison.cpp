@@ -17,8 +17,8 @@ void emitPoisonTest(const Emission& emission, Provenances& /*provenances*/, cons
   Code& code = emission.code;
   Value* start = code.address(marker.pointer());
   // As a stray of no block, it can fail only by its address.
-  code.shortcut({[&] { return code.chunkHas(code.chunkEntry(start), abi::kContested); }},
-                [&] { return askAboutRange(emission, marker, code.getInt64(abi::kStray)); });
+  code.ifAny({[&] { return code.chunkHas(start, abi::kContested); }},
+             [&] { return askAboutRange(emission, marker, code.getInt64(abi::kStray)); });
 }
 
 constexpr CustomCheck kPoisonTest{emitPoisonTest};

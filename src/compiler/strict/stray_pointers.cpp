@@ -37,7 +37,7 @@ void emitTest(const Emission& emission, Provenances& provenances, const Marker& 
   } else {
     Value* record = provenances.record(base);
     Value* value = code.address(pointer);
-    result = code.shortcut(
+    result = code.ifAny(
         {[&] { return code.isBelowStart(value, 0, record); }, [&] { return code.isPastEnd(value, 0, record); }}, ask,
         fine);
   }

@@ -38,8 +38,8 @@ bool isChecked(Address function) {
          at<std::uint32_t>(function)[-1] == abi::kCheckedFunctionMark;
 }
 
-[[gnu::noinline, clang::preserve_most]] void passUnusual(Address value, Provenance provenance, Address callee,
-                                                         std::uint32_t index) {
+[[gnu::noinline, clang::preserve_all]] void passUnusual(Address value, Provenance provenance, Address callee,
+                                                        std::uint32_t index) {
   const Record record = Record::of(provenance);
   if (!isStray(value, record)) return;
   registerStray(value, record);
@@ -48,13 +48,13 @@ bool isChecked(Address function) {
   }
 }
 
-[[gnu::noinline, clang::preserve_most]] Provenance receiveContested(Address value, Address callee, std::uint32_t index,
-                                                                    std::uint32_t flags) {
+[[gnu::noinline, clang::preserve_all]] Provenance receiveContested(Address value, Address callee, std::uint32_t index,
+                                                                   std::uint32_t flags) {
   const std::optional<Record> record = takePassed(self(), value, callee, index);
   return record ? strayProvenance(value, *record, flags) : provenanceAt(value);
 }
 
-[[gnu::noinline, clang::preserve_most]] Provenance collectContested(Address value, Address frame, std::uint32_t flags) {
+[[gnu::noinline, clang::preserve_all]] Provenance collectContested(Address value, Address frame, std::uint32_t flags) {
   Thread& thread = self();
   for (ReturnedPointer& returned : thread.returned) {
     if (returned.frame != frame || returned.value != value) continue;
@@ -71,7 +71,7 @@ bool isChecked(Address function) {
   return provenanceAt(value);
 }
 
-[[gnu::noinline, clang::preserve_most]] void yieldUnusual(Address value, Provenance provenance, Address frame) {
+[[gnu::noinline, clang::preserve_all]] void yieldUnusual(Address value, Provenance provenance, Address frame) {
   Record record = provenance == Provenance::ByValue ? recordAt(value) : Record::of(provenance);
   const Range frameRange{stackPointer(), frame};
   if (isPiece(record) && frameRange.contains(record.start())) record = storageOf(record);

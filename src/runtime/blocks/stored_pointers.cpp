@@ -56,7 +56,7 @@ bool mayBeRewritten(Address value, const Note& note, std::uint32_t flags, Addres
   return value > loadingFrame && value < thread.lastCallOut;
 }
 
-[[gnu::noinline, clang::preserve_most]] Provenance recallUnusual(Address value, Address location, std::uint32_t flags) {
+[[gnu::noinline, clang::preserve_all]] Provenance recallUnusual(Address value, Address location, std::uint32_t flags) {
   const std::optional<Note> note = readNote(location);
   if (!note || !note->describes(value)) {
     const std::optional<Record> variadic = takeVariadic(value, location);
@@ -102,7 +102,7 @@ void rememberStray(Address value, Record record, Address location) {
   writeNote(location, note);
 }
 
-[[gnu::noinline, clang::preserve_most]] void rememberUnusual(Address value, Provenance provenance, Address location) {
+[[gnu::noinline, clang::preserve_all]] void rememberUnusual(Address value, Provenance provenance, Address location) {
   const abi::Chunk& chunk = chunkOf(value);
   Record record = provenance == Provenance::ByValue ? recordIn(chunk, value) : Record::of(provenance);
   if (isPiece(record) && !isStray(value, record)) record = recordIn(chunk, value);

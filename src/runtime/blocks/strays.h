@@ -31,7 +31,7 @@ bool isInSuccessor(Record record, Address address, std::uint64_t size);
 }
 
 /// The provenance for a pointer that is no stray.
-[[clang::preserve_most]] Provenance provenanceAmongParts(Address value);
+[[clang::preserve_all]] Provenance provenanceAmongParts(Address value);
 inline Provenance provenanceAt(Address value) {
   return holdsParts(value) ? provenanceAmongParts(value) : recordAt(value).provenance();
 }

@@ -93,7 +93,7 @@ std::optional<Finding> foreseeFault(Provenance provenance, const Access& access,
                  .block = block};
 }
 
-[[gnu::noinline, clang::preserve_most]] Address checkEach(Provenance provenance, const Access* access, Address base) {
+[[gnu::noinline, clang::preserve_all]] Address checkEach(Provenance provenance, const Access* access, Address base) {
   Address result = base;
   for (;; ++access) {
     const Address address = base + access->offset;
@@ -112,8 +112,8 @@ std::optional<Finding> foreseeFault(Provenance provenance, const Access& access,
   }
 }
 
-[[gnu::noinline, clang::preserve_most]] std::uint64_t checkRange(Provenance provenance, const Access* access,
-                                                                 Address start, std::uint64_t size, Address frame) {
+[[gnu::noinline, clang::preserve_all]] std::uint64_t checkRange(Provenance provenance, const Access* access,
+                                                                Address start, std::uint64_t size, Address frame) {
   std::optional<Finding> finding = judgeAccess(provenance, start, size, CallPoint::callerOf(frame));
   if (!finding) return size;
   describe(*finding, *access);
@@ -131,9 +131,9 @@ std::optional<Finding> foreseeFault(Provenance provenance, const Access& access,
   return record != Record() && record.admits(address, size) && !loadRelaxed(anyPoison);
 }
 
-[[gnu::noinline, clang::preserve_most]] void reportSubscript(Provenance provenance, const abi::Subscript& subscript,
-                                                             Address element, std::int64_t index, std::uint64_t count,
-                                                             Address frame) {
+[[gnu::noinline, clang::preserve_all]] void reportSubscript(Provenance provenance, const abi::Subscript& subscript,
+                                                            Address element, std::int64_t index, std::uint64_t count,
+                                                            Address frame) {
   const Address start = element - index * subscript.elementSize;
   const Block block = blockOf(provenance);
   // A dead or null block is the greater fault, and the access's own check reports it.
@@ -147,28 +147,6 @@ std::optional<Finding> foreseeFault(Provenance provenance, const Access& access,
       .member = Member{subscript.array.get(), {start, start + count * subscript.elementSize}, index, count}};
   describe(finding, subscript.access);
   reportAccess(finding);
-}
-
-[[gnu::always_inline]] inline void noteCallOut(Thread& thread, Address callee, const abi::Site* site,
-                                               bool hasPointers) {
-  thread.lastIndirectCall = site;
-  thread.lastIndirectCallee = callee;
-  if (!hasPointers) return;
-  ++thread.epoch;
-  thread.lastCallOut = stackPointer();
-}
-
-[[gnu::noinline, clang::preserve_most]] void callOutSlowly(Address callee, const abi::Site* site, Address first,
-                                                           Address second, Address third) {
-  if (site != nullptr && callee < kChunkSize) {
-    reportAccess({.kind = Kind::NullDereference,
-                  .caller = BELAY_CALLER(),
-                  .operation = "call",
-                  .address = callee,
-                  .site = site});
-  }
-  noteCallOut(self(), callee, site, (first | second | third) != 0);
-  if (loadRelaxed(anyStrayNoted)) handToPlainCode(first, second, third);
 }
 
 }  // namespace
@@ -253,13 +231,6 @@ std::uint64_t belay_range(Provenance provenance, const Access* access, Address s
 void belay_subscript(Provenance provenance, const Subscript* subscript, Address element, std::int64_t index,
                      std::uint64_t count) {
   reportSubscript(provenance, *subscript, element, index, count, BELAY_FRAME());
-}
-
-void belay_callOut(Address callee, const Site* site, Address first, Address second, Address third) {
-  Thread* thread = currentThread;
-  if (thread == nullptr || callee < kChunkSize || loadRelaxed(anyStrayNoted)) [[clang::musttail]]
-    return callOutSlowly(callee, site, first, second, third);
-  noteCallOut(*thread, callee, site, (first | second | third) != 0);
 }
 
 }  // namespace belay::abi

@@ -13,8 +13,8 @@ constexpr std::uint64_t kRemembered = 8192;
 /// Hashes of the pairs of a call and a callee that have been judged.
 std::uint64_t judged[kRemembered];
 
-[[gnu::noinline, clang::preserve_most]] void judgeCall(const abi::Remark& call, std::uint64_t signature,
-                                                       std::uint64_t pair, Address frame) {
+[[gnu::noinline, clang::preserve_all]] void judgeCall(const abi::Remark& call, std::uint64_t signature,
+                                                      std::uint64_t pair, Address frame) {
   const SymbolsLocked locked;
   const abi::Remark* callee = nullptr;
   forEachSymbol(Side::Definitions, signature, [&callee](const IndexedSymbol& symbol) { callee = symbol.remark; });

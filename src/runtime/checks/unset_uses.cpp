@@ -5,6 +5,7 @@
 #include "runtime/findings/settings.h"
 #include "runtime/records/shadow.h"
 #include "runtime/unset/births.h"
+#include "runtime/unset/carry.h"
 #include "runtime/unset/settle.h"
 
 namespace belay::runtime {
@@ -35,6 +36,20 @@ void reportUnset(Finding& finding, abi::UseKind kind, const UnsetSource& source)
   if ((options.disabled & abi::bitOf(Kind::Uninitialized)) == 0) self().unset.lastUse = finding.site;
 }
 
+bool isSpoilt(const abi::Use& use, std::uint64_t value, std::uint64_t bits, std::uint64_t wanted) {
+  return (bits & wanted) != 0 && !(use.isSettledByOneBit && (value & wanted & ~bits) != 0);
+}
+
+[[gnu::noinline]] void reportValue(const abi::Use& use, std::uint64_t value, const UnsetSource& source,
+                                   CallPoint caller) {
+  if ((options.disabled & abi::bitOf(Kind::Uninitialized)) != 0) return;
+  Finding finding = findingAt(use, caller);
+  reportUnset(finding, use.kind, source);
+  Thread& thread = self();
+  thread.unset.lastValue = value;
+  if (value > abi::kAddressMask) thread.lastFault = {value, value + 1};  // as a pointer it is bound to fault
+}
+
 /// At most about twice as much of the range as a comparison reads.
 Range comparedPart(Range bytes, Address other) {
   for (std::uint64_t done = 0, piece = kSmallRange; done + piece < bytes.size(); done += piece, piece *= 2) {
@@ -45,9 +60,8 @@ Range comparedPart(Range bytes, Address other) {
   return bytes;
 }
 
-[[gnu::noinline, clang::preserve_most]] void checkFlaggedBytes(const abi::Use* use, Provenance provenance,
-                                                               Address start, std::uint64_t size,
-                                                               Address comparedWith) {
+[[gnu::noinline, clang::preserve_all]] void checkFlaggedBytes(const abi::Use* use, Provenance provenance, Address start,
+                                                              std::uint64_t size, Address comparedWith) {
   checkBytesSet(findingAt(*use, BELAY_CALLER()), use->kind, provenance,
                 {start, start + std::min(size, kLargestShadowed)}, comparedWith);
 }
@@ -81,13 +95,25 @@ namespace belay::abi {
 
 using namespace runtime;
 
-void belay_useUnset(const Use* use, std::uint64_t value, std::uint32_t isUnset) {
-  if (isUnset == 0 || (options.disabled & bitOf(Kind::Uninitialized)) != 0) return;
-  Thread& thread = self();
-  Finding finding = findingAt(*use, BELAY_CALLER());
-  reportUnset(finding, use->kind, thread.unset.leaving);
-  thread.unset.lastValue = value;
-  if (value > kAddressMask) thread.lastFault = {value, value + 1};  // as a pointer it is bound to fault
+void belay_useLoaded(const Use* use, Provenance holder, Address start, std::uint32_t size, std::uint32_t flags,
+                     std::uint64_t wanted) {
+  UnsetSource source;
+  const std::uint64_t bits = loadState(holder, {start, start + size}, flags, source);
+  if (bits == 0) return;
+  std::uint64_t value = 0;
+  std::memcpy(&value, at<void>(start), size);
+  if (isSpoilt(*use, value, bits, wanted)) reportValue(*use, value, source, BELAY_CALLER());
+}
+
+void belay_useValue(const Use* use, std::uint64_t value, std::uint64_t bits, std::uint64_t wanted, std::uint32_t tags,
+                    const Variable* variable) {
+  if (!isSpoilt(*use, value, bits, wanted)) return;
+  reportValue(*use, value, sourceOf(tags, variable, BELAY_CALLER().fp), BELAY_CALLER());
+}
+
+void belay_usePointer(const Use* use, Address value, std::uint32_t tags, const Variable* variable) {
+  if (!isSpoilt(*use, value, unsetBitsOfPointer(value), UINT64_MAX)) return;
+  reportValue(*use, value, sourceOf(tags, variable, BELAY_CALLER().fp), BELAY_CALLER());
 }
 
 void belay_useBytes(const Use* use, Provenance holder, Address start, std::uint64_t size, Address comparedWith) {

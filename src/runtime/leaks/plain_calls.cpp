@@ -3,7 +3,7 @@
 // A stamp says that a pointer was destroyed, not that it was the last. So when a block that plain code has been given
 // gets a stamp, and plain code is about to run again, a search settles whether the block is still held. That
 // takes time, so only a program's first few such blocks get it; the report on any other says that it may be wrong.
-#include "abi/entry_points.h"
+#include "runtime/leaks/plain_calls.h"
 
 #include "runtime/leaks/search.h"
 #include "runtime/leaks/stamps.h"
@@ -52,16 +52,10 @@ void lend(Thread& thread, Address pointer, bool mayBeKept) {
 
 }  // namespace
 
-}  // namespace belay::runtime
-
-namespace belay::abi {
-
-using namespace runtime;
-
-void belay_lend(Address first, Address second, Address third) {
+void lendBlocks(std::span<const Address> pointers) {
   Thread& thread = self();
   if (thread.nextLent != 0 && hasTime()) settleLent(thread);
-  for (const Address pointer : {first, second, third}) {
+  for (const Address pointer : pointers) {
     if (pointer == 0) continue;
     lend(thread, pointer, true);
     const Record holder = recordAt(pointer);
@@ -76,4 +70,4 @@ void belay_lend(Address first, Address second, Address third) {
   }
 }
 
-}  // namespace belay::abi
+}  // namespace belay::runtime

@@ -95,7 +95,7 @@ void forEachNoted(Range range, Visit visit) {
 inline void dropNotes(Range range) { forEachNoted(range, dropNote); }
 
 /// Makes the notes follow a copy of `size` bytes, which may overlap.
-[[clang::preserve_most]] void copyNotes(Address to, Address from, std::uint64_t size);
+[[clang::preserve_all]] void copyNotes(Address to, Address from, std::uint64_t size);
 
 /// The first of a list with one for each chunk that has ever held a note.
 const NoteArray* firstNoteArray();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/platform/text.h"
+#include "runtime/records/shadow.h"
 
 namespace belay::runtime {
 namespace {
@@ -61,6 +62,9 @@ void mapTables() {
   kNullRecord.setBounds(0, 0);
   kUnallocatedRecord.setBounds(0, 0);
   mapChunk(0, 0, kNullRecord);
+  // An unset pointer comes to the runtime when it is looked up, and again when it is used.
+  chunkOf(kPatternWord).flags = abi::kContested;
+  Record().setBounds(0, INT64_MAX);
   disownChunkTable();
 }
 

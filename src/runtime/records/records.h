@@ -58,7 +58,7 @@ class Record {
 
   [[nodiscard]] Address start() const { return loadRelaxed((*this)[Lane::Start]); }
   [[nodiscard]] Address end() const { return ~loadRelaxed((*this)[Lane::NotEnd]); }
-  [[nodiscard]] bool isBlank() const { return loadRelaxed((*this)[Lane::NotEnd]) == 0; }
+  [[nodiscard]] bool isBlank() const { return loadRelaxed((*this)[Lane::NotEnd]) << 1 == 0; }
 
   /// The test that checked code makes inline.
   [[nodiscard]] bool admits(Address address, std::uint64_t size) const {

@@ -7,14 +7,29 @@
 
 namespace belay::runtime {
 
+[[gnu::weak, gnu::visibility("hidden")]] extern const char stubsBegin[] __asm__("__start_belay_stubs");
+[[gnu::weak, gnu::visibility("hidden")]] extern const char stubsEnd[] __asm__("__stop_belay_stubs");
+
 /// A place in a function that is waiting for a call to return.
 struct CallPoint {
   Address pc;  ///< The return address.
   Address sp;
   Address fp;
 
-  /// The caller of the function that has this frame pointer.
-  static CallPoint callerOf(Address frame) { return {at<Address>(frame)[1], frame + 16, at<Address>(frame)[0]}; }
+  /// Where the function that has this frame pointer returns to.
+  static CallPoint above(Address frame) { return {at<Address>(frame)[1], frame + 16, at<Address>(frame)[0]}; }
+
+  /// The same, but a guard stands in for its stub; see abi/stubs.h.
+  static CallPoint callerOf(Address frame) {
+    CallPoint point = above(frame);
+    if (Range{addressOf(stubsBegin), addressOf(stubsEnd)}.contains(point.pc)) {
+      const Address inColdPath = *at<Address>(point.sp);
+      std::int32_t distance = 0;
+      __builtin_memcpy(&distance, at<void>(inColdPath + 1), sizeof distance);
+      point.pc = inColdPath + 1 + sizeof distance + distance;
+    }
+    return point;
+  }
 };
 
 /// The call to the function that this is written in.
@@ -44,7 +59,7 @@ Address foreignStackEnd(Address sp);
 
 [[gnu::always_inline]] inline bool stepByFramePointer(CallPoint& point, Address stackEnd) {
   if (point.fp < point.sp || point.fp > stackEnd - 16) return false;
-  point = CallPoint::callerOf(point.fp);
+  point = CallPoint::above(point.fp);
   return true;
 }
 

@@ -110,26 +110,61 @@ void copyState(Provenance ofTo, Address to, Provenance ofFrom, Address from, std
   markSet(copy.end, to + size - copy.end);
 }
 
+std::uint64_t loadState(Provenance holder, Range bytes, std::uint32_t flags, UnsetSource& source) {
+  if (cleanPrefix(bytes.start, bytes.size()) == bytes.size() || wereFaulty(self(), bytes)) return 0;
+  const Holder found = holderOrClear(holder, bytes);
+  const std::uint64_t bits = unsetBitsAt(found, bytes, flags);
+  if (bits == 0) return 0;
+  const Range unset{bytes.start + std::countr_zero(bits) / 8, bytes.start + (std::bit_width(bits) + 7) / 8};
+  const Birth birth = birthAt(found, unset.start);
+  source = {static_cast<std::uint64_t>(birth), unset, birth == found.birth ? found.range : Range{}};
+  return bits;
+}
+
+UnsetSource sourceOf(std::uint32_t tags, const abi::Variable* variable, Address frame) {
+  const UnsetState::Arrival* latest = nullptr;
+  for (const UnsetState& state = self().unset; tags != 0; tags &= tags - 1) {
+    const UnsetState::Arrival& arrival = state.arrivals[std::countr_zero(tags)];
+    if (arrival.frame == frame && (latest == nullptr || arrival.serial > latest->serial)) latest = &arrival;
+  }
+  return latest != nullptr ? latest->source : UnsetSource{static_cast<std::uint64_t>(birthOf(variable))};
+}
+
+namespace {
+
+[[gnu::always_inline]] inline std::uint64_t loadInto(Address frame, std::uint32_t tag, Provenance holder, Range bytes,
+                                                     std::uint32_t flags) {
+  UnsetSource source;
+  const std::uint64_t bits = loadState(holder, bytes, flags, source);
+  if (bits != 0) arrive(self(), tag, frame, source);
+  return bits;
+}
+
+[[gnu::noinline, clang::preserve_all]] Provenance recallNegative(Address value, Address location, std::uint32_t flags) {
+  loadInto(BELAY_CALLER().fp, flags >> abi::kLookupTagShift, Provenance::ByValue, {location, location + sizeof value},
+           0);
+  [[clang::musttail]] return abi::belay_recall(value, location, flags);
+}
+
+}  // namespace
 }  // namespace belay::runtime
 
 namespace belay::abi {
 
 using namespace runtime;
 
-std::uint64_t belay_loadUnset(Provenance provenance, Address start, std::uint32_t size, std::uint32_t tag,
+std::uint64_t belay_loadUnset(Provenance holder, Address start, std::uint32_t size, std::uint32_t tag,
                               std::uint32_t flags) {
-  const Range bytes{start, start + size};
-  Thread& thread = self();
-  if (cleanPrefix(start, size) == size || wereFaulty(thread, bytes)) return 0;
-  const Holder holder = holderOrClear(provenance, bytes);
-  const std::uint64_t bits = unsetBitsAt(holder, bytes, flags);
-  if (bits == 0) return 0;
-  const Range unset{start + std::countr_zero(bits) / 8, start + (std::bit_width(bits) + 7) / 8};
-  const Birth birth = birthAt(holder, unset.start);
-  arrive(thread, tag, BELAY_CALLER().fp,
-         {static_cast<std::uint64_t>(birth), unset, birth == holder.birth ? holder.range : Range{}});
-  return bits;
+  return loadInto(BELAY_CALLER().fp, tag, holder, {start, start + size}, flags);
 }
+
+Provenance belay_recallTagged(Address value, Address location, std::uint32_t flags) {
+  if (value > INT64_MAX) [[clang::musttail]]
+    return recallNegative(value, location, flags);
+  [[clang::musttail]] return belay_recall(value, location, flags);
+}
+
+std::uint64_t belay_unsetInPointer(Address value) { return unsetBitsOfPointer(value); }
 
 std::uint64_t belay_takeUnset(Address key, std::uint32_t piece, std::uint64_t value, std::uint32_t tag) {
   Thread& thread = self();
@@ -149,13 +184,7 @@ std::uint64_t belay_takeUnset(Address key, std::uint32_t piece, std::uint64_t va
 }
 
 void belay_traceUnset(std::uint32_t tags, const Variable* variable) {
-  UnsetState& state = self().unset;
-  const UnsetState::Arrival* latest = nullptr;
-  for (; tags != 0; tags &= tags - 1) {
-    const UnsetState::Arrival& arrival = state.arrivals[std::countr_zero(tags)];
-    if (arrival.frame == BELAY_CALLER().fp && (latest == nullptr || arrival.serial > latest->serial)) latest = &arrival;
-  }
-  state.leaving = latest != nullptr ? latest->source : UnsetSource{static_cast<std::uint64_t>(birthOf(variable))};
+  self().unset.leaving = sourceOf(tags, variable, BELAY_CALLER().fp);
 }
 
 void belay_storeUnset(Provenance holder, Address start, std::uint32_t size, std::uint64_t value, std::uint64_t bits) {
@@ -209,7 +238,5 @@ void belay_receiveBytes(Address to, Provenance holder, std::uint64_t size, Addre
   copyNotes(to, passed->value, size);
   if (anyCodeTracksUnset) belay_copyUnset(holder, to, passed->provenance, passed->value, size);
 }
-
-void belay_handOver(Provenance holder, Address pointer) { handOver(holder, pointer); }
 
 }  // namespace belay::abi

@@ -4,6 +4,7 @@
 #include <llvm/IR/Dominators.h>
 
 #include "compiler/emit/provenance.h"
+#include "compiler/plan/checks.h"
 
 namespace belay::compiler {
 
@@ -18,8 +19,8 @@ struct CallGraphFacts {
 };
 
 /// Lowers the markers of losses. To be called once the records that checks need are known.
-void emitStamps(const Emission& emission, Provenances& provenances, const CallGraphFacts& graph,
-                llvm::ArrayRef<llvm::Instruction*> original);
+void emitStamps(const Emission& emission, Provenances& provenances, const CheckPlan& checks,
+                const CallGraphFacts& graph, llvm::ArrayRef<llvm::Instruction*> original);
 
 /// Gives a frame's `abi::Roots` around the calls that it may stay in.
 class RootsEmitter {

@@ -5,6 +5,7 @@
 #include "abi/losses.h"
 #include "compiler/callees.h"
 #include "compiler/emit/leaks/leaks.h"
+#include "compiler/emit/lower/sequences.h"
 
 namespace belay::compiler {
 namespace {
@@ -15,8 +16,8 @@ using abi::ThreadWords;
 
 class StampEmitter {
  public:
-  StampEmitter(const Emission& emission, Provenances& provenances, const CallGraphFacts& graph)
-      : emission_(emission), code_(emission.code), provenances_(provenances), graph_(graph) {}
+  StampEmitter(const Emission& emission, Provenances& provenances, const CheckPlan& checks, const CallGraphFacts& graph)
+      : emission_(emission), code_(emission.code), provenances_(provenances), checks_(checks), graph_(graph) {}
 
   void visit(Instruction& instruction) {
     auto* call = dyn_cast<CallBase>(&instruction);
@@ -91,48 +92,51 @@ class StampEmitter {
       return;
     }
     Value* stamp = stampFor(marker.call(), site);
-    const bool isInline = code_.optimised && site.fate != Fate::Thrown;
+    const bool isInline = site.fate != Fate::Thrown;
     if (marker.kind() == MarkerKind::Loss) {
       Value* base = emission_.origins.of(pointer).base;
-      isInline ? stampInline(code_.address(pointer), provenances_.knownRecord(base), stamp)
+      isInline ? stampInline(pointer, provenances_.knownRecord(base), isSurelyBlock(*base, marker.call()), stamp)
                : static_cast<void>(code_.call(Entry::lose, {pointer, stamp}));
       return;
     }
     code_.call(Entry::loseBytes, {pointer, marker.size(), stamp});
   }
 
-  void stampInline(Value* value, Value* record, Value* stamp) {
-    const auto isElsewhere = [&] {
-      return code_.CreateICmpNE(code_.CreateLShr(value, abi::kHeapShift),
-                                code_.getInt64(abi::kHeapStart >> abi::kHeapShift));
-    };
-    code_.ifAny(
-        {isElsewhere}, [&] { return code_.getTrue(); },
-        [&] {
-          Value* word = code_.recordWord(record != nullptr ? record : code_.recordAt(value, code_.chunkEntry(value)),
-                                         abi::Lane::Stamp);
-          static_assert(abi::kClockTick == std::uint64_t{1} << 32);
-          Value* clock = code_.threadWord(offsetof(ThreadWords, clock) + 4);
-          Value* time = code_.CreateAdd(code_.CreateLoad(code_.getInt32Ty(), clock), code_.getInt32(1));
-          code_.CreateStore(time, clock);
-          code_.CreateStore(stamp, word);
-          code_.CreateStore(time, code_.CreateConstGEP1_64(code_.getInt8Ty(), word, 4));
-          return code_.getTrue();
-        });
+  /// Whether an access has shown the base not to be null or a number, whose records all threads share.
+  bool isSurelyBlock(Value& base, const Instruction& point) const {
+    return provenances_.knownRecord(&base) != nullptr && checks_.wasAccessed(&base, point);
+  }
+
+  void stampInline(Value* pointer, Value* record, bool isBlock, Value* stamp) {
+    Assembly assembly;
+    if (record == nullptr) assembly.addResult("=&r", code_.getInt64Ty());
+    if (!isBlock) {
+      assembly.add("mov {0},%r11\nshr $${1},%r11\ncmp $${2},%r11d\njne 1f", assembly.inRegister(pointer),
+                   abi::kHeapShift, abi::kHeapStart >> abi::kHeapShift);
+    }
+    if (record == nullptr) SequenceWriter(assembly).findRecord(pointer, 0);
+    static_assert(abi::kClockTick == std::uint64_t{1} << 32);
+    const std::string clock = assembly.inMemory(code_.threadWord(offsetof(ThreadWords, clock) + 4), code_.getInt32Ty());
+    const auto* number = dyn_cast<ConstantInt>(stamp);
+    assembly.add("mov {0},%r11d\ninc %r11d\nmov %r11d,{0}\nmovl {1},{2}(,{3},8)\nmov %r11d,{2}+4(,{3},8)\n1:", clock,
+                 number != nullptr ? "$$" + std::to_string(number->getZExtValue()) : assembly.inRegister(stamp),
+                 abi::kRecordBase + offsetOf(abi::Lane::Stamp), record != nullptr ? assembly.inRegister(record) : "$0");
+    assembly.insert(code_);
   }
 
   const Emission& emission_;
   Code& code_;
   Provenances& provenances_;
+  const CheckPlan& checks_;
   const CallGraphFacts& graph_;
   Value* usersCall_ = nullptr;
 };
 
 }  // namespace
 
-void emitStamps(const Emission& emission, Provenances& provenances, const CallGraphFacts& graph,
-                ArrayRef<Instruction*> original) {
-  StampEmitter emitter(emission, provenances, graph);
+void emitStamps(const Emission& emission, Provenances& provenances, const CheckPlan& checks,
+                const CallGraphFacts& graph, ArrayRef<Instruction*> original) {
+  StampEmitter emitter(emission, provenances, checks, graph);
   for (Instruction* instruction : original) emitter.visit(*instruction);
 }
 

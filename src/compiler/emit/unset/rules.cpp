@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "abi/entry_points.h"
 #include "compiler/plan/lanes.h"
 
 namespace belay::compiler {
@@ -26,6 +27,32 @@ std::uint64_t bitOffsetOf(Type* aggregate, ArrayRef<unsigned> indexes, const Dat
     aggregate = GetElementPtrInst::getTypeAtIndex(aggregate, index);
   }
   return offset;
+}
+
+bool isBool(const LoadInst& load) {
+  const auto makesBool = [](const User* user) {
+    const auto* narrowing = dyn_cast<TruncInst>(user);
+    return narrowing != nullptr && narrowing->getType()->isIntegerTy(1) && narrowing->hasNoUnsignedWrap();
+  };
+  const MDNode* range = load.getMetadata(LLVMContext::MD_range);
+  return load.getType()->isIntegerTy(8) &&
+         (any_of(load.users(), makesBool) ||
+          (range != nullptr && mdconst::extract<ConstantInt>(range->getOperand(1))->equalsInt(2)));
+}
+
+bool splitsBytes(const APInt& bits) {
+  for (unsigned low = 0; low + 8 <= bits.getBitWidth(); low += 8) {
+    if (const APInt byte = bits.extractBits(8, low); !byte.isZero() && !byte.isAllOnes()) return true;
+  }
+  return false;
+}
+
+bool isBitField(const LoadInst& load, const APInt& bits) {
+  const auto takesBits = [&](const Use& use) {
+    return use.getUser()->getType()->isIntegerTy() && !isa<CallBase>(use.getUser()) &&
+           splitsBytes(bitsNeeded(use, APInt::getAllOnes(use.getUser()->getType()->getIntegerBitWidth())));
+  };
+  return load.getType()->isIntegerTy() && !isBool(load) && (splitsBytes(bits) || any_of(load.uses(), takesBits));
 }
 
 /// Works in lanes throughout.
@@ -263,8 +290,42 @@ APInt bitsNeeded(const Use& operand, const APInt& wanted) {
   if (match(&user, m_LShr(m_Value(), m_APInt(constant)))) return wanted.shl(*constant);
   if (match(&user, m_AShr(m_Value(), m_APInt(constant)))) return wanted.shl(*constant) | APInt::getSignMask(width);
   if (user.isBitwiseLogicOp()) return wanted;
+  if (match(&user, m_Mul(m_Value(), m_APInt(constant)))) {
+    return APInt::getLowBitsSet(width, wanted.getActiveBits()).lshr(constant->countr_zero());
+  }
   const bool carriesUpwards = is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, user.getOpcode());
   return APInt::getLowBitsSet(width, carriesUpwards ? wanted.getActiveBits() : width);
+}
+
+Passage passageOf(const Use& operand, const APInt& wanted) {
+  const auto& user = *cast<Instruction>(operand.getUser());
+  const auto spoilsIf = [](bool holds) { return holds ? Passage::Spoils : Passage::Depends; };
+  if (user.getType()->isVectorTy() || operand->getType()->isVectorTy() || wanted.isZero()) return Passage::Depends;
+  const bool withConstant = user.isBinaryOp() && isa<ConstantInt>(user.getOperand(1));
+  switch (user.getOpcode()) {
+    case Instruction::Trunc:
+    case Instruction::ZExt: return Passage::Moves;
+    case Instruction::And:
+    case Instruction::Shl:
+    case Instruction::LShr: return withConstant ? Passage::Moves : Passage::Depends;
+    case Instruction::Or:
+    case Instruction::Xor: return spoilsIf(withConstant);
+    case Instruction::AShr: return spoilsIf(withConstant && wanted.isSignBitSet());
+    case Instruction::SExt: return spoilsIf(wanted.countr_one() >= operand->getType()->getIntegerBitWidth());
+    case Instruction::Add:
+    case Instruction::Sub: return spoilsIf(wanted.isMask());
+    case Instruction::Mul: return spoilsIf(withConstant && wanted.isMask());
+    case Instruction::PtrToInt:
+    case Instruction::IntToPtr: return spoilsIf(wanted.isAllOnes() && wanted.getBitWidth() == 64);
+    case Instruction::BitCast:
+    case Instruction::Freeze:
+    case Instruction::FNeg: return spoilsIf(wanted.isAllOnes());
+    default: return spoilsIf(isa<BinaryOperator, CastInst, FCmpInst, GetElementPtrInst>(user));
+  }
+}
+
+std::uint32_t loadFlagsOf(const LoadInst& load, const APInt& bits) {
+  return (isBool(load) ? abi::kLoadsBool : 0) | (isBitField(load, bits) ? abi::kLoadsBits : 0);
 }
 
 }  // namespace belay::compiler

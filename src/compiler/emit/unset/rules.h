@@ -20,4 +20,15 @@ llvm::Value* stateAfter(llvm::IRBuilderBase& builder, llvm::Instruction& instruc
 /// The bits of an operand that can matter to the `wanted` bits of the instruction.
 llvm::APInt bitsNeeded(const llvm::Use& operand, const llvm::APInt& wanted);
 
+/// What an instruction does with those bits, from the simplest up.
+enum class Passage : std::uint8_t {
+  Moves,    ///< They are the wanted bits.
+  Spoils,   ///< If one is unset, so is a wanted bit.
+  Depends,  ///< That depends on the values.
+};
+Passage passageOf(const llvm::Use& operand, const llvm::APInt& wanted);
+
+/// The `abi::LoadFlag`s for a load of which these bits matter.
+std::uint32_t loadFlagsOf(const llvm::LoadInst& load, const llvm::APInt& bits);
+
 }  // namespace belay::compiler

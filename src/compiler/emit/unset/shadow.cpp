@@ -101,8 +101,14 @@ Value* Shadow::isFlagged(Value* shadow, std::uint64_t size) {
 }
 
 void Shadow::write(Value* shadow, std::uint64_t size, std::uint8_t code) {
-  if (size <= 8 && isPowerOf2_64(size)) {
-    code_.CreateAlignedStore(code_.getInt(APInt::getSplat(8 * size, APInt(8, code))), shadow, Align(1));
+  if (size <= kLargestInline) {
+    const std::uint64_t length = std::min<std::uint64_t>(std::bit_floor(size), 16);
+    Value* codes = code_.getInt(APInt::getSplat(8 * length, APInt(8, code)));
+    if (length == 16) codes = code_.CreateBitCast(codes, FixedVectorType::get(code_.getInt64Ty(), 2));
+    for (std::uint64_t done = 0; done < size; done += length) {
+      code_.CreateAlignedStore(
+          codes, code_.CreateConstGEP1_64(code_.getInt8Ty(), shadow, std::min(done, size - length)), Align(1));
+    }
   } else if (size <= 4 * kLargestInline) {
     code_.CreateMemSetInline(shadow, Align(1), code_.getInt8(code), code_.getInt64(size));
   } else {

@@ -1,7 +1,5 @@
 #include "compiler/emit/unset/states.h"
 
-#include <llvm/IR/PatternMatch.h>
-
 #include "compiler/callees.h"
 #include "compiler/emit/unset/rules.h"
 #include "compiler/plan/lanes.h"
@@ -10,41 +8,19 @@ namespace belay::compiler {
 namespace {
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 constexpr unsigned kLargestExpression = 24;  // bounds the code in one cold path
 constexpr unsigned kPiece = 8;
 
-bool isBool(const LoadInst& load) {
-  const auto makesBool = [](const User* user) {
-    const auto* narrowing = dyn_cast<TruncInst>(user);
-    return narrowing != nullptr && narrowing->getType()->isIntegerTy(1) && narrowing->hasNoUnsignedWrap();
-  };
-  const MDNode* range = load.getMetadata(LLVMContext::MD_range);
-  return load.getType()->isIntegerTy(8) &&
-         (any_of(load.users(), makesBool) ||
-          (range != nullptr && mdconst::extract<ConstantInt>(range->getOperand(1))->equalsInt(2)));
-}
-
-bool splitsBytes(const APInt& bits) {
-  for (unsigned low = 0; low + 8 <= bits.getBitWidth(); low += 8) {
-    if (const APInt byte = bits.extractBits(8, low); !byte.isZero() && !byte.isAllOnes()) return true;
-  }
-  return false;
-}
-
-bool isBitField(const LoadInst& load, const APInt& bits) {
-  const auto takesBits = [&](const Use& use) {
-    return use.getUser()->getType()->isIntegerTy() && !isa<CallBase>(use.getUser()) &&
-           splitsBytes(bitsNeeded(use, APInt::getAllOnes(use.getUser()->getType()->getIntegerBitWidth())));
-  };
-  return load.getType()->isIntegerTy() && !isBool(load) && (splitsBytes(bits) || any_of(load.uses(), takesBits));
-}
-
 }  // namespace
 
-States::States(const Emission& emission, const UnsetFlow& flow, Shadow& shadow)
-    : emission_(emission), code_(emission.code), layout_(code_.function.getDataLayout()), flow_(flow), shadow_(shadow) {
+States::States(const Emission& emission, Provenances& provenances, const UnsetFlow& flow, Shadow& shadow)
+    : emission_(emission),
+      code_(emission.code),
+      layout_(code_.function.getDataLayout()),
+      provenances_(provenances),
+      flow_(flow),
+      shadow_(shadow) {
   unsigned writes = 0;
   for (const BasicBlock& block : code_.function) {
     ++writes;
@@ -78,7 +54,9 @@ void States::gather(Value* value, const APInt& bits, const Instruction& point, E
   if (isStep && (++expression.visits <= kLargestExpression || isOwn)) {
     expression.steps.insert(value);
     for (const Use& operand : instruction->operands()) {
-      if (flow_.at(operand)) gather(operand, bitsNeeded(operand, bits), point, expression, false);
+      if (!flow_.at(operand)) continue;
+      expression.passage = std::max(expression.passage, passageOf(operand, bits));
+      gather(operand, bitsNeeded(operand, bits), point, expression, false);
     }
     return;
   }
@@ -88,7 +66,7 @@ void States::gather(Value* value, const APInt& bits, const Instruction& point, E
   }
 }
 
-States::Expression States::expressionOf(const Demand& demand, bool isRoot) {
+Expression States::expressionOf(const Demand& demand, bool isRoot) {
   const APInt bits =
       demand.bits.value_or(APInt::getAllOnes(stateTypeOf(demand.value->getType(), layout_)->getBitWidth()));
   Expression expression;
@@ -101,35 +79,23 @@ States::Expression States::expressionOf(const Demand& demand, bool isRoot) {
   return expression;
 }
 
-/// An unset pointer is the pattern, which no pointer is.
 bool States::showsItsState(const Value& value) const {
   return code_.optimised && value.getType()->isPointerTy() && !flow_.of(&value).isComputed;
 }
 
-/// Each load that the pointer can come from still has to note where it began.
 void States::keepOrigins(Value* pointer) {
   for (SmallVector<Value*, 8> pending{pointer}; !pending.empty();) {
     auto* instruction = dyn_cast<Instruction>(pending.pop_back_val());
     if (instruction == nullptr || isMarker(*instruction) || !traced_.insert(instruction).second) continue;
-    if (isa<LoadInst>(instruction)) {
-      origins_.push_back(instruction);
+    if (auto* load = dyn_cast<LoadInst>(instruction)) {
+      origins_.push_back(load);
+      provenances_.askToTag(*load, flow_.tagOf(load));
       continue;
     }
     for (const Use& operand : instruction->operands()) {
       if (flow_.at(operand)) pending.push_back(operand);
     }
   }
-}
-
-Value* States::stateByValue(Value* pointer) {
-  const auto halfAt = [&](unsigned shift) {
-    Value* isPattern =
-        code_.CreateICmpEQ(code_.CreateTrunc(code_.CreateLShr(bitsOf(code_, pointer), shift), code_.getInt32Ty()),
-                           code_.getInt32(abi::kFillPattern));
-    return code_.CreateSelect(isPattern, code_.getInt64(std::uint64_t{UINT32_MAX} << shift), code_.getInt64(0));
-  };
-  Value* high = halfAt(32);
-  return code_.CreateOr(high, code_.CreateAnd(halfAt(0), code_.CreateLShr(high, 32)));
 }
 
 void States::keep(Value* root) {
@@ -170,7 +136,7 @@ Value* States::join(Type* type, function_ref<Value*(unsigned, unsigned)> pieceAt
 }
 
 Value* States::ofLoad(LoadInst& load, const APInt& bits) {
-  const std::uint32_t flags = (isBool(load) ? abi::kLoadsBool : 0) | (isBitField(load, bits) ? abi::kLoadsBits : 0);
+  const std::uint32_t flags = loadFlagsOf(load, bits);
   return join(load.getType(), [&](unsigned offset, unsigned size) {
     return code_.call(Entry::loadUnset,
                       {shadow_.holderOf(load.getPointerOperand()), code_.address(load.getPointerOperand(), offset),
@@ -183,7 +149,7 @@ Value* States::stateOfPart(Value* part) {
   auto* instruction = dyn_cast<Instruction>(part);
   Value* state = nullptr;
   if (expression_.byValue.contains(part)) {
-    state = stateByValue(part);
+    state = code_.call(Entry::unsetInPointer, part);
   } else if (expression_.leaves.contains(part)) {
     state = ofLoad(*cast<LoadInst>(part), expression_.leaves[part]);
   } else if (expression_.steps.contains(part)) {
@@ -193,8 +159,18 @@ Value* States::stateOfPart(Value* part) {
   return parts_[part] = state;
 }
 
-Value* States::test(const Demand& demand, bool isRoot, function_ref<Value*(Value*)> slow, Code::Lazy fast,
-                    Code::Lazy other) {
+Value* States::stateOf(Value* part) {
+  Value* state = stateOfPart(part);
+  return state != nullptr ? state : ConstantInt::get(stateTypeOf(part->getType(), layout_), 0);
+}
+
+LoadInst* States::freshLoad(Value* value) const {
+  const bool isInShadow =
+      expression_.leaves.contains(value) && !expression_.byValue.contains(value) && !parts_.contains(value);
+  return isInShadow ? cast<LoadInst>(value) : nullptr;
+}
+
+Value* States::test(const Demand& demand, bool isRoot, Code::Lazy slow, Code::Lazy fast, Code::Lazy other) {
   const Expression expression = expressionOf(demand, isRoot);
   const auto& leaves = expression.leaves;
   DenseMap<Value*, Value*> kept;
@@ -214,7 +190,8 @@ Value* States::test(const Demand& demand, bool isRoot, function_ref<Value*(Value
       continue;
     }
     Value* shadow = state == nullptr ? shadow_.of(cast<LoadInst>(leaf)->getPointerOperand()) : nullptr;
-    const bool isWhole = bits.isAllOnes() || (state == nullptr && isBool(*cast<LoadInst>(leaf)));
+    const bool isWhole =
+        bits.isAllOnes() || (state == nullptr && (loadFlagsOf(*cast<LoadInst>(leaf), bits) & abi::kLoadsBool) != 0);
     tests.emplace_back([=, this] {
       Value* flags = state != nullptr ? state : shadow_.load(shadow, layout_.getTypeStoreSize(leaf->getType()));
       return code_.CreateIsNotNull(isWhole ? flags
@@ -228,13 +205,12 @@ Value* States::test(const Demand& demand, bool isRoot, function_ref<Value*(Value
       [&] {
         expression_ = expression;
         parts_ = std::move(kept);
-        Value* state = stateOfPart(demand.value);
-        return slow(state != nullptr ? state : ConstantInt::get(stateTypeOf(demand.value->getType(), layout_), 0));
+        return slow();
       },
       fast);
 }
 
-Value* States::ifUnset(const Demand& demand, function_ref<Value*(Value*)> slow, Code::Lazy fast, Code::Lazy other) {
+Value* States::ifUnset(const Demand& demand, Code::Lazy slow, Code::Lazy fast, Code::Lazy other) {
   return test(demand, false, slow, fast, other);
 }
 
@@ -252,7 +228,7 @@ Value* States::stateAt(const Demand& demand) {
   if (flow_.at(demand.value, *demand.point)) {
     state = roots_.contains(demand.value) && !showsItsState(*demand.value)
                 ? stateOfRoot(demand.value)
-                : ifUnset(demand, [](Value* found) { return found; }, [none] { return none; });
+                : ifUnset(demand, [&] { return stateOf(demand.value); }, [none] { return none; });
   }
   code_.SetInsertPoint(demand.point);
   return state;
@@ -275,7 +251,7 @@ Value* States::stateOfRoot(Value* root) {
         shadow_.load(shadow_.of(load->getPointerOperand()), layout_.getTypeStoreSize(load->getType())), type);
   } else {
     state = test(
-        {root, cast<Instruction>(root)}, true, [](Value* found) { return found; },
+        {root, cast<Instruction>(root)}, true, [&] { return stateOf(root); },
         [type] { return ConstantInt::get(type, 0); }, nullptr);
   }
   return roots_[root] = state;
@@ -309,11 +285,15 @@ Value* States::ofTransfer(Value& arrival) {
                      take, [&] { return ConstantInt::get(stateTypeOf(arrival.getType(), layout_), 0); });
 }
 
-void States::trace(Value* value) {
+std::pair<Value*, Value*> States::lineageOf(const Value* value) {
   const Lineage lineage = flow_.of(value);
-  code_.call(Entry::traceUnset,
-             {code_.getInt32(lineage.tags), lineage.variable ? emission_.descriptors.variable(*lineage.variable)
-                                                             : ConstantPointerNull::get(code_.getPtrTy())});
+  return {code_.getInt32(lineage.tags), lineage.variable ? emission_.descriptors.variable(*lineage.variable)
+                                                         : ConstantPointerNull::get(code_.getPtrTy())};
+}
+
+void States::trace(Value* value) {
+  const auto [tags, variable] = lineageOf(value);
+  code_.call(Entry::traceUnset, {tags, variable});
 }
 
 void States::finish() {
@@ -327,7 +307,8 @@ void States::finish() {
     }
   }
   for (Instruction* load : origins_) {
-    if (roots_.lookup(load) == nullptr) test({load, load}, true, [](Value* found) { return found; }, nullptr, nullptr);
+    if (roots_.lookup(load) != nullptr || provenances_.hasTagged(load)) continue;
+    test({load, load}, true, [&] { return stateOf(load); }, nullptr, nullptr);
   }
 }
 

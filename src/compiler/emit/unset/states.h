@@ -5,6 +5,7 @@
 // write, or a merge. A load that is used straight away has its shadow tested at the use instead.
 #pragma once
 
+#include "compiler/emit/unset/rules.h"
 #include "compiler/emit/unset/shadow.h"
 
 namespace belay::compiler {
@@ -16,17 +17,25 @@ struct Demand {
   std::optional<llvm::APInt> bits;  ///< Those that matter, if not all.
 };
 
+struct Expression {
+  /// The roots and the fresh loads that it is made of, with the bits of each that matter.
+  llvm::SmallMapVector<llvm::Value*, llvm::APInt, 4> leaves;
+  llvm::SmallPtrSet<const llvm::Value*, 8> steps;
+  llvm::SmallPtrSet<const llvm::Value*, 4> byValue;  ///< The leaves that are pointers, and are neither.
+  Passage passage = Passage::Moves;                  ///< Of its least simple step.
+  unsigned visits = 0;
+};
+
 class States {
  public:
   /// To be made before any code is added to the function.
-  States(const Emission& emission, const UnsetFlow& flow, Shadow& shadow);
+  States(const Emission& emission, Provenances& provenances, const UnsetFlow& flow, Shadow& shadow);
 
   /// Every demand is to be announced before any is met.
   void announce(const Demand& demand);
 
-  /// Makes the tests, at the demand's place. `slow` is given the state, and `other` is one more test.
-  llvm::Value* ifUnset(const Demand& demand, llvm::function_ref<llvm::Value*(llvm::Value* state)> slow,
-                       Code::Lazy fast = nullptr, Code::Lazy other = nullptr);
+  /// Makes the tests, at the demand's place. `other` is one more test.
+  llvm::Value* ifUnset(const Demand& demand, Code::Lazy slow, Code::Lazy fast = nullptr, Code::Lazy other = nullptr);
 
   /// Whether the tests for the stored value show the bytes that it replaces to be set.
   bool testsPlaceOf(const llvm::StoreInst& store, const Demand& demand);
@@ -36,6 +45,24 @@ class States {
 
   /// Inside `slow`: the state of one of the value's parts, or null if it is set.
   llvm::Value* stateOfPart(llvm::Value* part);
+
+  /// The same, with zero for null.
+  llvm::Value* stateOf(llvm::Value* part);
+
+  /// Inside `slow`: what was tested.
+  [[nodiscard]] const Expression& expression() const { return expression_; }
+
+  /// Inside `slow`: the value, if it is a leaf whose state is in the shadow.
+  [[nodiscard]] llvm::LoadInst* freshLoad(llvm::Value* value) const;
+
+  /// The arguments for `traceUnset`.
+  std::pair<llvm::Value*, llvm::Value*> lineageOf(const llvm::Value* value);
+
+  /// Whether the value is a pointer that has the pattern if it is unset.
+  [[nodiscard]] bool showsItsState(const llvm::Value& value) const;
+
+  /// Each load that such a pointer can come from still has to note where it began.
+  void keepOrigins(llvm::Value* pointer);
 
   /// Inside `slow`: tells the runtime where the value's unset bits are from.
   void trace(llvm::Value* value);
@@ -50,23 +77,11 @@ class States {
   void finish();
 
  private:
-  struct Expression {
-    /// The roots and the fresh loads that it is made of, with the bits of each that matter.
-    llvm::SmallMapVector<llvm::Value*, llvm::APInt, 4> leaves;
-    llvm::SmallPtrSet<const llvm::Value*, 8> steps;
-    llvm::SmallPtrSet<const llvm::Value*, 4> byValue;  ///< The leaves that are pointers, and are neither.
-    unsigned visits = 0;
-  };
-
   void gather(llvm::Value* value, const llvm::APInt& bits, const llvm::Instruction& point, Expression& expression,
               bool isOwn);
   Expression expressionOf(const Demand& demand, bool isRoot);
-  [[nodiscard]] bool showsItsState(const llvm::Value& value) const;
-  void keepOrigins(llvm::Value* pointer);
-  llvm::Value* stateByValue(llvm::Value* pointer);
   void keep(llvm::Value* root);
-  llvm::Value* test(const Demand& demand, bool isRoot, llvm::function_ref<llvm::Value*(llvm::Value*)> slow,
-                    Code::Lazy fast, Code::Lazy other);
+  llvm::Value* test(const Demand& demand, bool isRoot, Code::Lazy slow, Code::Lazy fast, Code::Lazy other);
   llvm::Value* stateOfRoot(llvm::Value* root);
   llvm::Value* ofMerge(llvm::PHINode& merge);
   llvm::Value* ofTransfer(llvm::Value& arrival);
@@ -76,6 +91,7 @@ class States {
   const Emission& emission_;
   Code& code_;
   const llvm::DataLayout& layout_;
+  Provenances& provenances_;
   const UnsetFlow& flow_;
   Shadow& shadow_;
   llvm::DenseMap<const llvm::Instruction*, unsigned> writesBefore_;  // distinct in each block

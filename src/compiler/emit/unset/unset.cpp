@@ -49,13 +49,15 @@ std::optional<std::uint64_t> smallSize(const Value* size, std::uint64_t largest)
 
 }  // namespace
 
-UnsetEmitter::UnsetEmitter(const Emission& emission, Provenances& provenances, const DominatorTree& dominators)
+UnsetEmitter::UnsetEmitter(const Emission& emission, Provenances& provenances, const CheckPlan& checks,
+                           const DominatorTree& dominators)
     : emission_(emission),
       code_(emission.code),
       layout_(code_.function.getDataLayout()),
       flow_(code_.function, &dominators),
       shadow_(emission, provenances, flow_, dominators),
-      states_(emission, flow_, shadow_) {
+      states_(emission, provenances, flow_, shadow_),
+      uses_(emission, checks, flow_, shadow_, states_) {
   // So that an address is first asked for where it can serve the most.
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&code_.function)) {
     for (Instruction& instruction : *block) plan(instruction);
@@ -88,7 +90,7 @@ void UnsetEmitter::plan(Instruction& instruction) {
     if (isIgnored(store->getPointerOperand())) return;
     if (flow_.of(store->getValueOperand())) states_.announce(demandOf(*store));
   } else if (markerKindOf(instruction) == MarkerKind::Use) {
-    states_.announce({instruction.getOperand(1), &instruction});
+    if (!uses_.plan(Marker(cast<CallInst>(instruction)))) return;
   } else if (auto* call = dyn_cast<CallBase>(&instruction)) {
     for (unsigned index = 0; index < call->arg_size(); ++index) {
       if (carriesState(*call, index)) states_.announce({call->getArgOperand(index), call});
@@ -130,7 +132,7 @@ void UnsetEmitter::emit(Instruction& instruction) {
 
 void UnsetEmitter::emitMarker(const Marker& marker) {
   switch (marker.kind()) {
-    case MarkerKind::Use: emitUse(marker); break;
+    case MarkerKind::Use: uses_.emit(marker); break;
     case MarkerKind::Bytes: emitUseOfBytes(marker); break;
     case MarkerKind::Padding: emitSet(marker.pointer(), marker.size()); break;
     case MarkerKind::Received: emitReceived(marker); break;
@@ -147,24 +149,6 @@ void UnsetEmitter::emitReceived(const Marker& marker) {
                                marker.operand(0), marker.operand(1), marker.operand(2)});
 }
 
-void UnsetEmitter::emitUse(const Marker& marker) {
-  Value* value = marker.operand(0);
-  if (!flow_.at(value, marker.call())) return;
-  states_.ifUnset({value, &marker.call()}, [&](Value* state) {
-    Value* bits = bitsOf(code_, value);
-    Value* isUnset = code_.CreateIsNotNull(state);
-    if (marker.site(emission_.compilation).isSettledByOneBit) {
-      isUnset = code_.CreateAnd(isUnset, code_.CreateIsNull(code_.CreateAnd(bits, code_.CreateNot(state))));
-    }
-    // Of several that the expression reads, one that is known to be set is not to blame.
-    Value* read = marker.operand(marker.operandCount() - 1);
-    Value* ofRead = read != value ? states_.stateOfPart(read) : nullptr;
-    if (ofRead != nullptr) isUnset = code_.CreateAnd(isUnset, code_.CreateIsNotNull(ofRead));
-    states_.trace(ofRead != nullptr ? read : value);
-    return code_.call(Entry::useUnset, {emission_.descriptors.use(marker), states_.piece(bits, 0), isUnset});
-  });
-}
-
 void UnsetEmitter::emitUseOfBytes(const Marker& marker) {
   shadow_.flush();
   const auto ask = [&] {
@@ -177,7 +161,7 @@ void UnsetEmitter::emitUseOfBytes(const Marker& marker) {
     return;
   }
   Value* shadow = shadow_.of(marker.pointer());
-  code_.shortcut({[&] { return shadow_.isFlagged(shadow, *size); }}, ask);
+  code_.ifAny({[&] { return shadow_.isFlagged(shadow, *size); }}, ask);
 }
 
 void UnsetEmitter::emitStore(StoreInst& store) {
@@ -199,8 +183,18 @@ void UnsetEmitter::emitStore(StoreInst& store) {
     code_.CreateAlignedStore(code_.CreateZExt(state, code_.getIntNTy(8 * size)), shadow, Align(1));
     return;
   }
-  const auto slow = [&](Value* state) {
-    if (size != layout_.getTypeStoreSize(value->getType())) shadow_.write(shadow, size);
+  const auto slow = [&] {
+    const bool hasPadding = size != layout_.getTypeStoreSize(value->getType());
+    LoadInst* load = states_.freshLoad(value);
+    if (load != nullptr && !hasPadding && !demand.bits &&
+        loadFlagsOf(*load, states_.expression().leaves.front().second) == 0) {
+      Value* from = load->getPointerOperand();
+      code_.call(Entry::copyUnset, {shadow_.holderOf(pointer), code_.address(pointer), shadow_.holderOf(from),
+                                    code_.address(from), code_.getInt64(size)});
+      return code_.getTrue();
+    }
+    Value* state = states_.stateOf(value);
+    if (hasPadding) shadow_.write(shadow, size);
     states_.trace(value);
     Value* bits = bitsOf(code_, value);
     states_.forEachPiece(value->getType(), [&](unsigned offset, unsigned length) {
@@ -244,7 +238,7 @@ void UnsetEmitter::emitCopy(Value* to, Value* from, Value* size) {
     return code_.getTrue();
   };
   const std::optional<std::uint64_t> few = smallSize(size, Shadow::kLargestInline);
-  if (!few || *few == 0 || !code_.optimised) {
+  if (!few || *few == 0) {
     ask();
     return;
   }
@@ -297,7 +291,8 @@ void UnsetEmitter::emitFill(MemSetInst& fill) {
 
 void UnsetEmitter::emitDeparture(const Demand& demand, Value* callee, unsigned index) {
   if (!flow_.at(demand.value, *demand.point)) return;
-  states_.ifUnset(demand, [&](Value* state) {
+  states_.ifUnset(demand, [&] {
+    Value* state = states_.stateOf(demand.value);
     states_.trace(demand.value);
     Value* bits = bitsOf(code_, demand.value);
     states_.forEachPiece(demand.value->getType(), [&](unsigned offset, unsigned /*size*/) {

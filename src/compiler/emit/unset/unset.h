@@ -2,16 +2,20 @@
 #pragma once
 
 #include <llvm/IR/IntrinsicInst.h>
-#include "compiler/emit/unset/states.h"
+#include "compiler/emit/unset/uses.h"
 
 namespace belay::compiler {
 
 class UnsetEmitter {
  public:
   /// To be made before any code is added to the function.
-  UnsetEmitter(const Emission& emission, Provenances& provenances, const llvm::DominatorTree& dominators);
+  UnsetEmitter(const Emission& emission, Provenances& provenances, const CheckPlan& checks,
+               const llvm::DominatorTree& dominators);
 
   void emit();
+
+  /// See `Uses::emitWith`.
+  void emitWith(const Group& group) { uses_.emitWith(group); }
 
   /// Removes the fills that have been replaced.
   void finish();
@@ -24,7 +28,7 @@ class UnsetEmitter {
   void emit(llvm::Instruction& instruction);
   void emitMarker(const Marker& marker);
   void emitReceived(const Marker& marker);
-  void emitUse(const Marker& marker);
+
   void emitUseOfBytes(const Marker& marker);
   void emitStore(llvm::StoreInst& store);
   void emitCall(llvm::CallBase& call);
@@ -39,6 +43,7 @@ class UnsetEmitter {
   UnsetFlow flow_;
   Shadow shadow_;
   States states_;
+  Uses uses_;
   std::vector<llvm::Instruction*> work_;
   llvm::SmallVector<llvm::Instruction*> fills_;
 };
