@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .catalog import CHECKERS, PLAIN, WORKLOADS
+from .catalog import CHECKERS, EXTREMES, PLAIN, PROGRAMS, WORKLOADS
 from .measure import measure
 from .tables import hardware, print_tables
 
@@ -15,7 +15,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--bin", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--checkers", nargs="+", choices=[checker.name for checker in CHECKERS], help="default: all")
-    parser.add_argument("--workloads", nargs="+", choices=[load.name for load in WORKLOADS], help="default: all")
+    parser.add_argument("--workloads", nargs="+", choices=[load.name for load in WORKLOADS],
+                        help="default: the nine programs")
+    parser.add_argument("--extremes", action="store_true",
+                        help="measure -O0 builds, start-up, the allocator and a repeated finding instead")
     parser.add_argument("--runs", type=int, default=3, help="take the median of this many runs (default: 3)")
     parser.add_argument("--json", type=Path, help="also write the figures to this file")
     args = parser.parse_args()
@@ -23,7 +26,8 @@ def main() -> int:
         parser.error("--runs takes a number from 1 up")
     checkers = [checker for checker in CHECKERS
                 if checker == PLAIN or not args.checkers or checker.name in args.checkers]
-    workloads = [load for load in WORKLOADS if not args.workloads or load.name in args.workloads]
+    workloads = ([load for load in WORKLOADS if load.name in args.workloads] if args.workloads
+                 else EXTREMES if args.extremes else PROGRAMS)
 
     with tempfile.TemporaryDirectory(prefix="belay-bench-") as scratch:
         results = {load.name: measure(load, checkers, args.runs, args.bin.resolve(), Path(scratch))

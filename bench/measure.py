@@ -1,6 +1,7 @@
 """Runs a workload under each checker in turn, round after round, so that ratios hold on a noisy machine."""
 
 import hashlib
+import os
 import re
 import statistics
 import subprocess
@@ -32,15 +33,21 @@ def run(workload: Workload, checker: Checker, program: Program) -> Run:
     text = source_tree(SQLITE) / "sqlite3.c" if "{text}" in workload.arguments else None
     arguments = [word.format(drivers=DRIVERS, text=text) for word in workload.arguments.split()]
     usage = program.path.with_name("usage")
+    command = [*checker.launcher, str(program.path), *arguments]
+    if workload.starts > 1:
+        command = ["sh", "-ec", f'for _ in $(seq {workload.starts}); do "$@"; done', "sh", *command]
+    going_on = {"ASAN_OPTIONS": "halt_on_error=0"} if workload.is_faulty else {}
     # A direct child of this process would start with Python's memory as its peak.
     done = subprocess.run(["/usr/bin/time", "-q", "-f", "%U %S %M", "-o", str(usage), "timeout",
-                           str(TIME_LIMIT_SECONDS), *checker.launcher, str(program.path), *arguments],
-                          cwd=usage.parent, capture_output=True)
+                           str(TIME_LIMIT_SECONDS), *command],
+                          cwd=usage.parent, capture_output=True, env=os.environ | going_on)
     user, system, peak_kib = usage.read_text().split()
     output = re.sub(rb" +\d+\.\d{3}s\n", b"\n", done.stdout)  # speedtest1 prints its own timings
     said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+    is_as_expected = (bool(done.stderr) == (checker != PLAIN) if workload.is_faulty
+                      else not done.returncode and not done.stderr)
     return Run(float(user) + float(system), int(peak_kib) * 1024, hashlib.sha256(output).hexdigest(),
-               f"exit status {done.returncode}: {said}" if done.returncode or done.stderr else "")
+               "" if is_as_expected else f"exit status {done.returncode}: {said}")
 
 
 def measure(workload: Workload, checkers: list[Checker], rounds: int, belay_bin: Path,

@@ -36,7 +36,8 @@ def build(workload: Workload, checker: Checker, belay_bin: Path, folder: Path) -
     c, cxx = (belay_bin / "belay-cc", belay_bin / "belay-c++") if checker.is_belay else ("clang-22", "clang++-22")
 
     def compiler(*sources: Path) -> list[str]:
-        return [str(c if all(source.suffix == ".c" for source in sources) else cxx), *FLAGS, *checker.flags]
+        return [str(c if all(source.suffix == ".c" for source in sources) else cxx), *FLAGS, *checker.flags,
+                *(checker.flags_to_go_on if workload.is_faulty else ())]
 
     folder.mkdir(parents=True)
     objects = [str(folder / f"{number}.o") for number in range(len(files))]

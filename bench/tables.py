@@ -22,17 +22,18 @@ def hardware() -> str:
 def mean_ratio(results: Results, figure: str, checker: str, base: str) -> float | None:
     if not all(checker in row and base in row for row in results.values()):
         return None
-    return statistics.geometric_mean(row[checker][figure] / row[base][figure] for row in results.values())
+    return statistics.geometric_mean(max(row[checker][figure], 0.01) / max(row[base][figure], 0.01)
+                                     for row in results.values())
 
 
 def print_tables(results: Results, checkers: list[str]) -> None:
     bases = [base.name for base in (PLAIN, ASAN) if base.name in checkers]
     print(f"Measured on {hardware()}")
     for figure, title in FIGURES.items():
-        print(f"\n{title:20}" + "".join(f"{name:>11}" for name in [*results, *(f"/ {base}" for base in bases)]))
+        print(f"\n{title:20}" + "".join(f"{name:>14}" for name in [*results, *(f"/ {base}" for base in bases)]))
         for checker in checkers:
             values = [row[checker][figure] if checker in row else None for row in results.values()]
             values += [mean_ratio(results, figure, checker, base) for base in bases]
-            print(f"{checker:20}" + "".join(f"{'-':>11}" if value is None else f"{value:11.2f}" for value in values))
+            print(f"{checker:20}" + "".join(f"{'-':>14}" if value is None else f"{value:14.2f}" for value in values))
     print("\n/ : the geometric mean of the ratios to that build"
           "\n- : the run reported an error, failed, or printed something else than the plain build")

@@ -97,6 +97,9 @@ struct ThreadWords {
   ENTRY(subscript, void, Provenance provenance, const Subscript* subscript, Address element, std::int64_t index,    \
         std::uint64_t count)                                                                                        \
   ENTRY(indirectCall, void, const Remark* call, Address callee)                                                     \
+  /* An index past a container's size, where its `element` will be used. */                                         \
+  ENTRY(missingElement, void, const Remark* access, std::uint64_t index, std::uint64_t size,                        \
+        std::uint64_t elementSize, Address element, std::uint32_t isCleared)                                        \
   /* The provenance of a variable that may have no record, good for the next check only. */                         \
   ENTRY(variable, Provenance, const Variable* variable, Address start)                                              \
   /* The number of the frame's first record. */                                                                     \
@@ -143,6 +146,7 @@ struct ThreadWords {
   ENTRY(endLocals, void, Address low, Address high)                                                                 \
   ENTRY(releaseStack, void, Address low, Address high)                                                              \
   /* The state of bytes in memory. `origin` is null where it is the holder itself. */                               \
+  ENTRY(areSet, std::uint32_t, Address start, std::uint64_t size)                                                   \
   ENTRY(markSet, void, Address start, std::uint64_t size)                                                           \
   ENTRY(fillUnset, void, Provenance holder, Address start, std::uint64_t size, const Variable* origin)              \
   ENTRY(received, void, Action action, std::uint32_t unit, Address buffer, std::uint64_t count, std::uint64_t size) \

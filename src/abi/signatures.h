@@ -48,11 +48,9 @@ struct Signature {
 }  // namespace belay::abi
 
 // See entry_points.h.
-#define BELAY_SIGNATURE_ENTRY_POINTS(ENTRY)                                                                           \
-  ENTRY(addSymbols, void, Address begin, Address end)                                                                 \
-  ENTRY(removeSymbols, void, Address begin, Address end)                                                              \
-  /* An index past a container's size: where its `element` will be used, and where a stand-in is wanted or else 0. */ \
-  ENTRY(missingElement, void, const Remark* access, std::uint64_t index, std::uint64_t size,                          \
-        std::uint64_t elementSize, Address element, std::uint32_t isCleared)                                          \
-  ENTRY(replaceElement, Address, const Remark* access, std::uint64_t index, std::uint64_t size,                       \
+#define BELAY_SIGNATURE_ENTRY_POINTS(ENTRY)                                                     \
+  ENTRY(addSymbols, void, Address begin, Address end)                                           \
+  ENTRY(removeSymbols, void, Address begin, Address end)                                        \
+  /* An index past a container's size, where a stand-in is wanted; or else 0. */                \
+  ENTRY(replaceElement, Address, const Remark* access, std::uint64_t index, std::uint64_t size, \
         std::uint64_t elementSize)

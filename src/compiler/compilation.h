@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include <bitset>
 #include <deque>
 #include <memory>
 
@@ -67,9 +68,14 @@ struct MarkedVariable {
   const llvm::DISubprogram* function = nullptr;
 };
 
+/// Those that must not change a finding. Tests turn each off with the plugin's argument `without=NAME`.
+enum class Optimisation : std::uint8_t { Hoisting, Loops, Joining, Losses, Uses, Guards };
+inline constexpr llvm::StringRef kOptimisationNames[] = {"hoisting", "loops", "joining", "losses", "uses", "guards"};
+
 struct Compilation {
   abi::KindSet disabledKinds = 0;
   abi::Level level = abi::Level::Full;
+  std::bitset<std::size(kOptimisationNames)> leftOut;
   std::vector<std::string> modelFiles;
   bool poisons = false;                           ///< The file calls a function that poisons memory.
   std::vector<llvm::GlobalValue*> pinnedGlobals;  ///< Kept from the optimiser.
@@ -84,6 +90,7 @@ struct Compilation {
   llvm::DenseSet<const llvm::DISubprogram*> alwaysInlineFunctions;
 
   [[nodiscard]] bool checks(abi::Kind kind) const { return (disabledKinds & abi::bitOf(kind)) == 0; }
+  [[nodiscard]] bool uses(Optimisation optimisation) const { return !leftOut[llvm::to_underlying(optimisation)]; }
   [[nodiscard]] bool tracksLosses() const { return checks(abi::Kind::Leak) && level != abi::Level::Fast; }
   [[nodiscard]] bool tracksUnset() const { return checks(abi::Kind::Uninitialized); }
 };

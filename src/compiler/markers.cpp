@@ -11,17 +11,19 @@ namespace {
 using namespace llvm;
 
 constexpr StringRef kPrefix = "belay.check.";
-constexpr StringRef kNames[] = {"",     "access",     "subscript", "library", "ended",       "custom",
-                                "use",  "bytes",      "received",  "padding", "unset",       "set",
-                                "loss", "lost-bytes", "drop",      "hide",    "hidden-bytes"};
+constexpr StringRef kNames[] = {"",      "access",   "subscript",    "library", "ended",   "custom", "use",
+                                "bytes", "received", "padding",      "unset",   "set",     "loss",   "lost-bytes",
+                                "drop",  "hide",     "hidden-bytes", "fits",    "are-set", "is-set", "will-be-set"};
 
 MemoryEffects effectsOf(MarkerKind kind) {
   switch (kind) {
     case MarkerKind::Call:
     case MarkerKind::Drop:
+    case MarkerKind::WillBeSet:
     case MarkerKind::Received: return MemoryEffects::inaccessibleOrArgMemOnly();
     case MarkerKind::LossOfBytes:
     case MarkerKind::HideBytes:
+    case MarkerKind::AreSet:
     case MarkerKind::Bytes: return MemoryEffects::inaccessibleMemOnly() | MemoryEffects::argMemOnly(ModRefInfo::Ref);
     case MarkerKind::Unset:
     case MarkerKind::Set: return MemoryEffects::none();

@@ -30,7 +30,16 @@ enum class MarkerKind : std::uint8_t {
   Drop,         ///< (site, start, end): the same for elements that a container destroys
   Hide,         ///< (0, pointer): its block may be held in a form that no scan knows
   HideBytes,    ///< (0, pointer, size)
+  // Before a loop.
+  Fits,       ///< (0, pointer, size), and whether those lie in the block
+  AreSet,     ///< (0, pointer, size), and whether those are surely set
+  IsSet,      ///< (0, value), and the same for that
+  WillBeSet,  ///< (0, pointer, size): the loop will set them
 };
+
+/// The attribute of a `Custom` marker whose verdict depends only on its operands, and that passes if `index` is below
+/// `count`.
+inline constexpr llvm::StringRef kHoldsIndexToCount = "belay-holds-index";
 
 MarkerKind markerKindOf(const llvm::Value& value);
 

@@ -2,11 +2,14 @@
 #include "compiler/pipeline.h"
 
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Scalar/LoopRotation.h>
+#include <llvm/Transforms/Utils/LCSSA.h>
 
 #include "compiler/emit/emit.h"
 #include "compiler/mark/mark.h"
 #include "compiler/optimize/hoist.h"
 #include "compiler/optimize/prune.h"
+#include "compiler/optimize/split_loops.h"
 
 namespace belay::compiler {
 
@@ -24,8 +27,16 @@ void addPasses(PassBuilder& builder, Compilation& compilation) {
   builder.registerPeepholeEPCallback(
       [&](FunctionPassManager& passes, OptimizationLevel) { passes.addPass(PrunePass(compilation)); });
 
-  builder.registerOptimizerEarlyEPCallback([](ModulePassManager& passes, OptimizationLevel level, ThinOrFullLTOPhase) {
-    if (level != OptimizationLevel::O0) passes.addPass(createModuleToFunctionPassAdaptor(HoistPass()));
+  builder.registerOptimizerEarlyEPCallback([&](ModulePassManager& passes, OptimizationLevel level, ThinOrFullLTOPhase) {
+    if (level == OptimizationLevel::O0) return;
+    FunctionPassManager onLoops;
+    onLoops.addPass(createFunctionToLoopPassAdaptor(LoopRotatePass(level != OptimizationLevel::Oz)));
+    if (compilation.uses(Optimisation::Hoisting)) onLoops.addPass(HoistPass());
+    if (compilation.uses(Optimisation::Loops) && level.getSpeedupLevel() >= 2) {
+      onLoops.addPass(LCSSAPass());
+      onLoops.addPass(SplitLoopsPass(compilation));
+    }
+    passes.addPass(createModuleToFunctionPassAdaptor(std::move(onLoops)));
   });
 
   builder.registerOptimizerLastEPCallback([&](ModulePassManager& passes, OptimizationLevel level, ThinOrFullLTOPhase) {

@@ -174,14 +174,14 @@ Value* Code::ifAny(ArrayRef<Lazy> tests, Lazy slow, Lazy fast) {
   return fork.end;
 }
 
-void Code::finish() {
+void Code::finish(bool wantsGuards) {
   SmallVector<const Fork*> inOrder;
   for (Instruction& instruction : instructions(function)) {
     if (!isa<FreezeInst>(instruction)) continue;
     if (const auto found = forks_.find(&instruction); found != forks_.end()) inOrder.push_back(&found->second);
   }
   // From the back, so that each instruction changes block once.
-  const bool mayGuard = canHaveGuards(function);
+  const bool mayGuard = wantsGuards && canHaveGuards(function);
   bool hasGuards = false;
   for (const Fork* fork : reverse(inOrder)) {
     if (mayGuard && lowerAsGuard(*fork)) {

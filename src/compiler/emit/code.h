@@ -58,7 +58,7 @@ class Code : public llvm::IRBuilder<> {
   /// A test may be null, or return null, to stand for false. Only `fast` may use values that the tests compute.
   llvm::Value* ifAny(llvm::ArrayRef<Lazy> tests, Lazy slow, Lazy fast = nullptr);
 
-  void finish();
+  void finish(bool wantsGuards = true);
 
   llvm::Function& function;
   const bool optimised;

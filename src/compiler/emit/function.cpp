@@ -9,6 +9,7 @@
 #include "compiler/callees.h"
 #include "compiler/emit/checks.h"
 #include "compiler/emit/frame.h"
+#include "compiler/emit/loop_tests.h"
 #include "compiler/emit/single_checks.h"
 #include "compiler/emit/transfers.h"
 #include "compiler/emit/unset/unset.h"
@@ -65,7 +66,7 @@ DenseSet<const Value*> findOutlived(Function& function, const Origins& origins, 
   DenseSet<const Value*> outlived;
   for (const Marker& marker : markersIn(function)) {
     for (Value* operand : marker.call().args()) {
-      if (!marker.checksBounds() && marker.kind() != MarkerKind::Ended) break;
+      if (!marker.checksBounds() && marker.kind() != MarkerKind::Ended && marker.kind() != MarkerKind::Fits) break;
       const auto* local = operand->getType()->isPointerTy() ? dyn_cast<AllocaInst>(origins.of(operand).base) : nullptr;
       if (local != nullptr && !scopes.isSurelyLive(*local, marker.call())) outlived.insert(local);
     }
@@ -156,7 +157,8 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   const Slots slots = inlineTests ? Slots() : findSlots(function, loops);
   Transfers transfers = findTransfers(function, lanes, slots);
   Origins origins(function, slots);
-  const CheckPlan checks(function, compilation, dominators, origins, optimised);
+  const CheckPlan checks(function, compilation, dominators, origins,
+                         optimised && compilation.uses(Optimisation::Joining));
   const FramePlan frame = planFrame(function, origins, scopes, transfers, slots);
   for (const AllocaInst* local : concat<AllocaInst* const>(frame.blocks, frame.variableLength)) {
     if (PointerMayBeCaptured(local, true)) descriptors.setCaptured(*local);
@@ -177,9 +179,9 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   });
   singleChecks.emit();
   for (const Marker& marker : markersIn(function)) {
-    if (marker.kind() != MarkerKind::Custom) continue;
     code.SetInsertPoint(&marker.call());
-    marker.site(compilation).check->emit(emission, provenances, marker);
+    if (marker.kind() == MarkerKind::Custom) marker.site(compilation).check->emit(emission, provenances, marker);
+    if (marker.kind() == MarkerKind::Fits) emitFits(emission, provenances, marker);
   }
   receiveParameters(emission, provenances, transfers);
   emitTransfers(emission, provenances, checks, transfers, !frame.blocks.empty() || !frame.variableLength.empty());
@@ -198,7 +200,7 @@ void emitFunction(Function& function, Compilation& compilation, Descriptors& des
   for (const AllocaInst* local : frame.holders) contained.erase(local);
   emitFrame(code, descriptors, frame);
   descriptors.endFunction();
-  code.finish();
+  code.finish(compilation.uses(Optimisation::Guards));
   allowStrayArithmetic(function);
   removeDeadCode(function,
                  DenseSet<const Instruction*>(llvm::from_range, optimised ? ArrayRef<Instruction*>() : original));

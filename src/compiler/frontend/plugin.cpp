@@ -69,6 +69,11 @@ class Action : public PluginASTAction {
         compilation_->level = static_cast<abi::Level>(level);
         continue;
       }
+      if (const StringRef* name = llvm::find(kOptimisationNames, argument.substr(std::strlen("without=")));
+          argument.starts_with("without=") && name != std::end(kOptimisationNames)) {
+        compilation_->leftOut.set(name - kOptimisationNames);
+        continue;
+      }
       if (argument.consume_front("models=")) {
         compilation_->modelFiles.push_back(argument.str());
         continue;

@@ -6,7 +6,7 @@
 
 #include "compiler/emit/provenance.h"
 #include "compiler/mark/mark.h"
-#include "compiler/optimize/hoist.h"
+
 #include "compiler/signatures/facts.h"
 
 namespace belay::compiler {
@@ -137,7 +137,7 @@ void markAfter(CallInst& call, const Test& test, const ElementFact& fact, Compil
       builder, MarkerKind::Custom, addSite(fact, kTest, compilation),
       {test.fails, test.index, test.size, builder.getInt64(fact.isOnlyAddress ? 0 : fact.layout.elementSize), element,
        builder.getInt32(fact.layout.hasRemains ? 1 : 0)});
-  marker.call().addFnAttr(Attribute::get(call.getContext(), kRepeatable));
+  marker.call().addFnAttr(Attribute::get(call.getContext(), kHoldsIndexToCount));
 }
 
 /// Skips the call where the test fails.

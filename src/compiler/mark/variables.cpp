@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
+#include "compiler/mark/bypassed.h"
 #include "compiler/mark/mark.h"
 #include "compiler/markers.h"
 #include "compiler/objects.h"
@@ -139,6 +140,15 @@ unsigned variableNumberOf(AllocaInst& local, Compilation& compilation) {
 }
 
 void markVariables(Function& function, Compilation& compilation) {
+  if (compilation.tracksLosses()) {
+    giveScopesToBypassed(function, [&](AllocaInst& local, const DILocation& store) {
+      const MarkedVariable variable = variableNamed(local.getName(), function.getSubprogram(), &store, compilation);
+      const bool initialises = variable.fact.type != nullptr && variable.fact.name.line == store.getLine() &&
+                               variable.fact.name.column == store.getColumn();
+      if (initialises) attachVariable(local, variable, compilation);
+      return initialises;
+    });
+  }
   for (Instruction& instruction : instructions(function)) {
     auto* local = dyn_cast<AllocaInst>(&instruction);
     if (local == nullptr || (!local->isArrayAllocation() && isAllocaPromotable(local))) continue;

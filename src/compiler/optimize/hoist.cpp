@@ -77,7 +77,7 @@ class LoopHoister {
       return load->isSimple() && isUnchanged(MemoryLocation::get(load), *load);
     }
     const MarkerKind kind = markerKindOf(instruction);
-    if (kind == MarkerKind::Custom) return cast<CallInst>(instruction).hasFnAttr(kRepeatable);
+    if (kind == MarkerKind::Custom) return cast<CallInst>(instruction).hasFnAttr(kHoldsIndexToCount);
     if (kind != MarkerKind::Call && kind != MarkerKind::Bytes) {
       return kind != MarkerKind::None && kind < MarkerKind::Received;
     }

@@ -5,9 +5,6 @@
 
 namespace belay::compiler {
 
-/// The attribute of a `Custom` marker whose verdict depends only on its operands.
-inline constexpr llvm::StringRef kRepeatable = "belay-repeatable";
-
 class HoistPass : public llvm::PassInfoMixin<HoistPass> {
  public:
   static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);

@@ -37,6 +37,7 @@ class LossPruner {
   bool isNeedless(const Marker& loss) {
     const Value* base = baseOf(loss.pointer());
     if (isNeverOnHeap(base) || base == baseOf(loss.operand(1))) return true;
+    if (!compilation_.uses(Optimisation::Losses)) return false;
     const MarkedSite& site = loss.site(compilation_);
     if (isSettledElsewhere(loss, base) || (later_ && !site.isKeptToTheEnd && later_->follow(loss))) return true;
     SmallPtrSet<const Value*, 8> seen;

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
 
 #include "abi/entry_points.h"
 #include "compiler/callees.h"
@@ -32,6 +33,18 @@ bool computes(const Instruction& instruction) {
   return !isa<LoadInst, AllocaInst, AtomicRMWInst, AtomicCmpXchgInst, VAArgInst, LandingPadInst>(instruction);
 }
 
+/// An alias scope that nothing is said to be outside of. Where accesses merge, it stays only if all have it.
+MDNode* allSetScope(LLVMContext& context) {
+  MDBuilder builder(context);
+  return builder.createAliasScope("belay.all-set", builder.createAliasScopeDomain("belay.shadow"));
+}
+
+/// An index or a condition is a use in the source, however the optimiser has come to work it out.
+bool choosesPointer(const Use& use) {
+  const User* user = use.getUser();
+  return user->getType()->isPointerTy() && !use->getType()->isPointerTy() && isa<GetElementPtrInst, SelectInst>(user);
+}
+
 }  // namespace
 
 bool hasState(Type& type, const DataLayout& layout) {
@@ -48,6 +61,17 @@ bool isAlwaysSet(const Value& pointer) {
          (isa<LoadInst>(base) && base->getName().starts_with("vtable")) ||
          (parameter != nullptr && parameter->hasByValAttr() &&
           parameter->getParent()->hasFnAttribute(kKeepsParameters));
+}
+
+void markAsAllSet(Instruction& access) {
+  MDNode* own = MDNode::get(access.getContext(), allSetScope(access.getContext()));
+  access.setMetadata(LLVMContext::MD_alias_scope,
+                     MDNode::concatenate(access.getMetadata(LLVMContext::MD_alias_scope), own));
+}
+
+bool isMarkedAsAllSet(const Instruction& access) {
+  const MDNode* scopes = access.getMetadata(LLVMContext::MD_alias_scope);
+  return scopes != nullptr && is_contained(scopes->operands(), allSetScope(access.getContext()));
 }
 
 bool passesStateBack(const ReturnInst& exit) {
@@ -147,7 +171,7 @@ bool UnsetFlow::isArrival(const Instruction& instruction) const {
   }
   if (const auto* load = dyn_cast<LoadInst>(&instruction)) {
     return privateLocal(load->getPointerOperand()) == nullptr && !isAlwaysSet(*load->getPointerOperand()) &&
-           !load->hasMetadata(LLVMContext::MD_nosanitize);
+           !load->hasMetadata(LLVMContext::MD_nosanitize) && !isMarkedAsAllSet(*load);
   }
   return resultCarriesState(cast<CallBase>(instruction));
 }
@@ -194,6 +218,7 @@ Lineage UnsetFlow::at(const Value* value, const Instruction& point) const {
 
 Lineage UnsetFlow::at(const Use& operand) const {
   const auto* user = cast<Instruction>(operand.getUser());
+  if (choosesPointer(operand)) return {};
   const auto* merge = dyn_cast<PHINode>(user);
   return at(operand.get(), merge != nullptr ? *merge->getIncomingBlock(operand)->getTerminator() : *user);
 }

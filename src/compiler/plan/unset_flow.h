@@ -32,6 +32,11 @@ bool passesStateBack(const llvm::ReturnInst& exit);
 /// Whether the memory there never has unset bits that can be known of.
 bool isAlwaysSet(const llvm::Value& pointer);
 
+/// Says of a load or a store that its bytes are set before and after. The mark survives vectorising; losing it is
+/// harmless.
+void markAsAllSet(llvm::Instruction& access);
+bool isMarkedAsAllSet(const llvm::Instruction& access);
+
 class UnsetFlow {
  public:
   /// Without `dominators`, uses are not taken into account.

@@ -8,8 +8,6 @@
 namespace belay::runtime {
 namespace {
 
-constexpr std::uint64_t kKnownVariable = std::uint64_t{1} << 62;
-
 Block heapBlock(Record record) {
   const Address start = record.start();
   const Origin origin = Origin::of(record);
@@ -57,16 +55,9 @@ Record tombstoneOf(const abi::Variable* variable) {
   return kFirstTombstone + home % kTombstoneCount;  // still dead, under another's name
 }
 
-Provenance knownVariable(const abi::Variable* variable, Address start) {
-  Thread& thread = self();
-  const std::uint32_t index = thread.nextKnown++ % Thread::kKnown;
-  thread.known[index] = {variable, start};
-  return Provenance{kKnownVariable | abi::kStray | index};
-}
-
 Block blockOf(Provenance provenance) {
-  if (const auto bits = static_cast<std::uint64_t>(provenance); (bits & kKnownVariable) != 0) {
-    const auto [variable, start] = self().known[bits % Thread::kKnown];
+  if (isKnownVariable(provenance)) {
+    const auto [variable, start] = variableKnownAs(provenance, self());
     return {.state = Block::State::Live, .range = {start, start + variable->size}, .variable = variable};
   }
   const Record record = Record::of(provenance);

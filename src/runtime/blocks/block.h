@@ -51,8 +51,22 @@ inline bool isTombstone(Record record) { return record.number() - kFirstTombston
 /// The record that all pointers to dead instances of the variable share. Signal-safe.
 Record tombstoneOf(const abi::Variable* variable);
 
+inline constexpr std::uint64_t kKnownVariable = std::uint64_t{1} << 62;
+
 /// A provenance for a variable whose bounds the caller knows. It lasts for the next few such calls.
-Provenance knownVariable(const abi::Variable* variable, Address start);
+inline Provenance knownVariable(const abi::Variable* variable, Address start, Thread& thread = self()) {
+  const std::uint32_t index = thread.nextKnown++ % Thread::kKnown;
+  thread.known[index] = {variable, start};
+  return Provenance{kKnownVariable | abi::kStray | index};
+}
+
+inline bool isKnownVariable(Provenance provenance) {
+  return (static_cast<std::uint64_t>(provenance) & kKnownVariable) != 0;
+}
+
+inline KnownVariable variableKnownAs(Provenance provenance, const Thread& thread) {
+  return thread.known[static_cast<std::uint64_t>(provenance) % Thread::kKnown];
+}
 
 Block blockOf(Provenance provenance);
 

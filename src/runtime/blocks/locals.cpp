@@ -33,6 +33,10 @@ void extendUpwards(Address address) {
   setFlags(chunkOf(address).flags, abi::kFramesFit);
 }
 
+[[gnu::noinline, clang::preserve_all]] Provenance variableOfNewThread(const abi::Variable* variable, Address start) {
+  return knownVariable(variable, start);
+}
+
 bool giveRecords(Range range) {
   bool possible = true;
   forEachChunkPart(range, [&possible](Range part) {
@@ -94,7 +98,11 @@ void belay_endLocals(Address low, Address high) { endLocals({low, high}); }
 
 void belay_releaseStack(Address low, Address high) { releaseStack({low, high}); }
 
-Provenance belay_variable(const Variable* variable, Address start) { return knownVariable(variable, start); }
+Provenance belay_variable(const Variable* variable, Address start) {
+  if (currentThread == nullptr) [[clang::musttail]]
+    return variableOfNewThread(variable, start);
+  return knownVariable(variable, start, *currentThread);
+}
 
 Provenance belay_ended(const Variable* variable) { return Provenance{tombstoneOf(variable).number() | kStray}; }
 

@@ -5,8 +5,12 @@
 #include "runtime/checks/access.h"
 #include "runtime/checks/deed.h"
 #include "runtime/checks/heap_calls.h"
+#include "runtime/checks/short_strings.h"
+#include "runtime/checks/unset_uses.h"
 #include "runtime/findings/report.h"
 #include "runtime/platform/text.h"
+
+#include "runtime/blocks/storage.h"
 
 namespace belay::runtime {
 namespace {
@@ -49,6 +53,16 @@ using namespace runtime;
 
 std::uint32_t belay_libraryCall(const Call* call, Address buffer, Address other, std::uint64_t count,
                                 std::uint64_t value, Provenance ofBuffer, Provenance ofOther) {
+  const auto isFine = [&](const Argument& argument, Address start, Provenance provenance) {
+    const auto number = static_cast<std::uint64_t>(provenance);
+    return (number & kStray) == 0 && argument.memberSize == 0 &&
+           stopsSoon(start, Record(number), 0, count, checksUnset(call->site));
+  };
+  const bool onlyReadsStrings = call->unit == 1 && endsAtTerminators(call->action) && !loadRelaxed(anyPoison);
+  if (onlyReadsStrings && isFine(call->buffer, buffer, ofBuffer) &&
+      (call->other.number == 0 || isFine(call->other, other, ofOther))) {
+    return 1;
+  }
   Deed deed{&call->site, call->action, call->unit,   {&call->buffer, buffer, ofBuffer}, {&call->other, other, ofOther},
             count,       value,        BELAY_FRAME()};
   const bool proceeds = call->action < Action::SendParts ? checkStringCall(deed) : checkOtherCall(deed);

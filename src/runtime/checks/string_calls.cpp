@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/checks/deed.h"
+#include "runtime/checks/short_strings.h"
 #include "runtime/checks/unset_uses.h"
 #include "runtime/unset/settle.h"
 
@@ -37,21 +38,6 @@ bool isSafeString(const Unit* units, std::uint64_t room, std::uint64_t limit) {
   const auto number = static_cast<std::uint64_t>(operand.provenance);
   return (number & abi::kStray) == 0 && operand.argument->memberSize == 0 && Record(number).admits(operand.value, 1) &&
          isSafeString(at<char>(operand.value), Record(number).end() - operand.value, limit);
-}
-
-/// The quick answer for most narrow strings: the read stops, at `stop` or after `limit` bytes, before any flagged byte.
-[[gnu::always_inline]] inline bool isPlainlySet(Address start, std::uint8_t stop, std::uint64_t limit) {
-  if (limit == 0) return true;
-  if (start < kChunkSize || start > abi::kAddressMask) return false;
-  std::uint64_t wanted = ~std::uint64_t{0} << (start % 16);
-  for (Address piece = roundDown(start, 16); piece < start + kSmallRange; piece += 16, wanted = ~std::uint64_t{0}) {
-    const std::uint64_t flagged = (equalBytes(loadBytes(shadowOf(piece)), kSet) ^ 0xffff) & wanted;
-    const std::uint64_t stops = equalBytes(loadBytes(at<char>(piece)), stop) & wanted;
-    const Address first = piece + std::countr_zero(flagged | stops | 0x10000);
-    if (first - start >= limit) return true;
-    if ((flagged | stops) != 0) return (flagged >> (first - piece) & 1) == 0;
-  }
-  return false;
 }
 
 int fold(char unit) { return std::tolower(static_cast<unsigned char>(unit)); }
@@ -352,8 +338,9 @@ class CallChecker {
   const auto isSet = [&deed](const Operand& operand) {
     if (operand.isAbsent()) return true;
     const Record record = Record::of(operand.provenance);
-    return record.admits(operand.value, 1) && isPlainlySet(operand.value, deed.action == Action::Find ? deed.value : 0,
-                                                           std::min(deed.count, record.end() - operand.value));
+    return record.admits(operand.value, 1) &&
+           stopsSoon(operand.value, record, deed.action == Action::Find ? deed.value : 0,
+                     std::min(deed.count, record.end() - operand.value), true);
   };
   if (deed.unit != 1) {
     CallChecker<wchar_t>(deed).checkSet();

@@ -15,8 +15,7 @@ constexpr std::uint64_t kHiddenReach = 4 * KiB;
 /// Open addressing. When it is full, later throws lose their variable's name and line to another's.
 std::uint64_t throws[4096];
 
-std::uint32_t completed(std::uint32_t stamp) {
-  if (abi::fateIn(stamp) != abi::Fate::Thrown) return stamp;
+[[gnu::noinline, clang::preserve_most]] std::uint32_t withThrow(std::uint32_t stamp) {
   const auto pair = std::bit_cast<std::uint64_t>(Throw{abi::placeIn(stamp), abi::placeIn(threadWords.thrownAt)});
   for (std::uint64_t probe = 0; probe < 64; ++probe) {
     const std::uint32_t place = (hashFinish(pair) + probe) % std::size(throws);
@@ -27,6 +26,10 @@ std::uint32_t completed(std::uint32_t stamp) {
     }
   }
   return abi::stampOf(abi::placeIn(stamp), abi::Fate::LeftScope);
+}
+
+std::uint32_t completed(std::uint32_t stamp) {
+  return abi::fateIn(stamp) == abi::Fate::Thrown ? withThrow(stamp) : stamp;
 }
 
 [[gnu::always_inline]] inline std::uint64_t timed(std::uint32_t stamp) {

@@ -3,8 +3,8 @@
 namespace belay::runtime {
 namespace {
 
-/// The return addresses follow it. An id is a place in the depot, counted in these.
-struct alignas(16) Entry {
+/// The return addresses follow it.
+struct alignas(kTraceUnit) Entry {
   std::uint64_t hash;
   TraceId next;
   std::uint32_t thread : 24;
@@ -56,10 +56,6 @@ TraceId storeTrace(Thread& thread, Address pc, Address sp, Address fp, std::uint
   const TraceId id = findOrAdd(thread, {pc, sp, fp}, hash);
   recentTrace(thread, hash) = roundDown(hash, kCapacity) | static_cast<std::uint32_t>(id);
   return id;
-}
-
-std::uint8_t& remarkOn(TraceId id) {
-  return table<std::uint8_t>(Table::Traces)[kCapacity * sizeof(Entry) + static_cast<std::uint32_t>(id)];
 }
 
 Trace traceWith(TraceId id) {

@@ -13,6 +13,7 @@ struct Trace {
 };
 
 inline constexpr unsigned kMaxTraceDepth = 64;
+inline constexpr std::uint64_t kTraceUnit = 16;  ///< An id is a place in the depot, counted in these.
 
 /// The number of calls that `captureTrace` keeps.
 extern unsigned traceDepth;
@@ -59,6 +60,8 @@ inline std::uint64_t& recentTrace(Thread& thread, std::uint64_t hash) {
 Trace traceWith(TraceId id);
 
 /// A byte for what is found out about the trace later. It starts as zero.
-std::uint8_t& remarkOn(TraceId id);
+inline std::uint8_t& remarkOn(TraceId id) {
+  return table<std::uint8_t>(Table::Traces)[(kTraceUnit << kTraceIdBits) + static_cast<std::uint32_t>(id)];
+}
 
 }  // namespace belay::runtime

@@ -140,6 +140,35 @@ namespace {
   return bits;
 }
 
+/// Most unset bytes that are copied are a struct's unused members, which still have their pattern, as have their
+/// neighbours. Then there is nothing to settle.
+[[gnu::noinline, clang::preserve_all]] void copyFewFlagged(Provenance ofTo, Address to, Provenance ofFrom, Address from,
+                                                           std::uint64_t size) {
+  const Holder source = usualHolderOf(ofFrom, from);
+  const Holder target = usualHolderOf(ofTo, to);
+  const bool areApart = to - from + size >= 2 * size;
+  if (!source.range.holds(from, size) || target.range.empty() || source.madeByPlainCode || (to - from) % 4 != 0 ||
+      !areApart || !isIntact(source.range.within({from - kBlur, from + size + kBlur}))) {
+    [[clang::musttail]] return copyState(ofTo, to, ofFrom, from, size);
+  }
+#pragma nounroll
+  for (Address next = to, end = 0; next < to + size; next = end) {
+    end = std::min(roundDown(next, 8) + 8, to + size);
+    const Address origin = from + (next - to);
+    const std::uint64_t kept = UINT64_MAX >> (64 - 8 * (end - next));
+    std::uint64_t codes = 0;
+    std::memcpy(&codes, shadowOf(origin), sizeof codes);
+    codes &= kept;
+    if (end - next == sizeof codes) {
+      std::memcpy(shadowOf(next), &codes, sizeof codes);
+    } else {
+#pragma nounroll
+      for (Address byte = next; byte < end; ++byte) storeRelaxed(*shadowOf(byte), codes >> (8 * (byte - next)));
+    }
+    if (codes != 0) setBirth(target, {next, end}, birthAt(source, origin + std::countr_zero(codes) / 8));
+  }
+}
+
 [[gnu::noinline, clang::preserve_all]] Provenance recallNegative(Address value, Address location, std::uint32_t flags) {
   loadInto(BELAY_CALLER().fp, flags >> abi::kLookupTagShift, Provenance::ByValue, {location, location + sizeof value},
            0);
@@ -211,6 +240,10 @@ void belay_passUnset(Address key, std::uint32_t piece, std::uint64_t value, std:
   threadWords.hasUnsetInFlight = true;
 }
 
+std::uint32_t belay_areSet(Address start, std::uint64_t size) {
+  return size <= kLargestShadowed && cleanPrefix(start, size) == size ? 1 : 0;
+}
+
 void belay_markSet(Address start, std::uint64_t size) {
   if (size > kSmallRange) [[clang::musttail]]
     return markManySet(start, size);
@@ -223,8 +256,10 @@ void belay_fillUnset(Provenance holder, Address start, std::uint64_t size, const
 }
 
 void belay_copyUnset(Provenance ofTo, Address to, Provenance ofFrom, Address from, std::uint64_t size) {
-  if (size > kSmallRange || cleanPrefix(from, size) != size) [[clang::musttail]]
+  if (size > kSmallRange) [[clang::musttail]]
     return copyState(ofTo, to, ofFrom, from, size);
+  if (cleanPrefix(from, size) != size) [[clang::musttail]]
+    return copyFewFlagged(ofTo, to, ofFrom, from, size);
   markFewSet(to, size);
 }
 

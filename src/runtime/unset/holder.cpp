@@ -8,8 +8,6 @@
 namespace belay::runtime {
 namespace {
 
-constexpr std::uint64_t kBornOnHeap = std::uint64_t{1} << 63;
-
 std::atomic<std::uint32_t> mappingsVersion{1};
 
 /// The private mapping that the address is in; empty if it is shared.
@@ -29,23 +27,12 @@ std::atomic<std::uint32_t> mappingsVersion{1};
   return known.isShared ? Range{} : known.range;
 }
 
-Holder heapHolder(Range range, Origin origin) {
-  return {range, birthOf(origin), codeOf(origin.traceId()) != Code::TracksUnset};
-}
-
 Holder unknownHolder(Address address) {
   if (self().stack.contains(address) || (loadRelaxed(chunkOf(address).flags) & abi::kStack) != 0) return {};
   return {.range = privateMappingAt(address)};
 }
 
 }  // namespace
-
-Birth birthOf(const abi::Variable* variable) { return Birth{addressOf(variable)}; }
-
-Birth birthOf(Origin origin) {
-  return Birth{kBornOnHeap |
-               std::bit_cast<std::uint64_t>(Origin{.allocator = origin.allocator, .trace = origin.trace})};
-}
 
 Block blockBorn(Birth birth) {
   const auto bits = static_cast<std::uint64_t>(birth);
@@ -56,23 +43,12 @@ Block blockBorn(Birth birth) {
 
 Holder holderOf(Provenance provenance, Address address) {
   if (isPiece(Record(static_cast<std::uint64_t>(provenance)))) provenance = Provenance::ByValue;
-  if (provenance == Provenance::ByValue && kHeapSpace.contains(address) &&
-      loadRelaxed(chunkOf(address).flags) < abi::kStack) [[likely]] {
-    const Record record = recordAt(address);
-    return record.admits(address, 1) && !record.isBlank()
-               ? heapHolder({record.start(), record.end()}, Origin::of(record))
-               : Holder{};
-  }
+  if (const Holder usual = usualHolderOf(provenance, address); !usual.range.empty()) return usual;
   const Block block = blockOf(provenance == Provenance::ByValue ? recordAt(address).provenance() : provenance);
   if (block.state == Block::State::Unknown || block.isMapped()) return unknownHolder(address);
   if (block.state != Block::State::Live || !block.range.contains(address)) return {};
-  if (block.onHeap()) {
-    return heapHolder(block.range, block.origin);
-  }
-  if (block.variable == nullptr) return {};
-  if (block.variable->storage >= abi::Storage::Global) return {.range = block.range};
-  if ((block.variable->declaration.scope.get()->disabledKinds & abi::bitOf(abi::Kind::Uninitialized)) != 0) return {};
-  return {block.range, birthOf(block.variable)};
+  if (block.onHeap()) return {block.range, birthOf(block.origin), codeOf(block.origin.traceId()) != Code::TracksUnset};
+  return block.variable != nullptr ? holderOf(*block.variable, block.range) : Holder{};
 }
 
 Range readableAround(const Holder& holder, Range bytes) {

@@ -145,6 +145,7 @@ bool isUnsetThroughout(std::uint8_t code) {
 void settle(const Holder& holder, Range bytes) {
   if (holder.madeByPlainCode && bytes.start < holder.range.start + kBlur) expose(holder, holder.range.start, kBlur);
   const Range readable = readableAround(holder, bytes);
+  if (bytes.size() <= kWindow && isIntact(readable.within({bytes.start - kBlur, bytes.end + kBlur}))) return;
   const Address farthest = std::min(readable.end, bytes.end + kLookAhead);
   for (Address next = bytes.start; next < farthest;) {
     const Address middle = roundDown(next, 16);
@@ -184,9 +185,9 @@ std::uint64_t unsetBitsAt(const Holder& holder, Range bytes, std::uint32_t flags
     return UINT64_MAX;
   }
   settle(holder, held);
-  const auto isIntact = [](std::uint8_t code) { return code == kFresh || code == kSeen || code == kDoubtful; };
+  const auto isInPhase = [](std::uint8_t code) { return code == kFresh || code == kSeen || code == kDoubtful; };
   const bool isImpossible =
-      (flags & abi::kLoadsBool) != 0 || (held.size() == 8 && std::all_of(codes, codes + 8, isIntact));
+      (flags & abi::kLoadsBool) != 0 || (held.size() == 8 && std::all_of(codes, codes + 8, isInPhase));
   std::uint64_t bits = 0;
   for (std::uint64_t index = held.start - bytes.start; index < held.end - bytes.start; ++index) {
     const std::uint8_t code = loadRelaxed(codes[index]);

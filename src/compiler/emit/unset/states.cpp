@@ -27,7 +27,8 @@ States::States(const Emission& emission, Provenances& provenances, const UnsetFl
     for (const Instruction& instruction : block) {
       writesBefore_[&instruction] = writes;
       const MarkerKind kind = markerKindOf(instruction);
-      const bool marksSet = kind == MarkerKind::Padding || kind == MarkerKind::Received || kind == MarkerKind::Call;
+      const bool marksSet =
+          is_contained({MarkerKind::Padding, MarkerKind::WillBeSet, MarkerKind::Received, MarkerKind::Call}, kind);
       if (kind == MarkerKind::None ? instruction.mayWriteToMemory() && !isa<LoadInst>(instruction) : marksSet) ++writes;
     }
   }

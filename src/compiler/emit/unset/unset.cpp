@@ -87,10 +87,12 @@ Demand UnsetEmitter::demandOf(StoreInst& store) const {
 void UnsetEmitter::plan(Instruction& instruction) {
   if (instruction.hasMetadata(LLVMContext::MD_nosanitize) && !instruction.isTerminator()) return;
   if (auto* store = dyn_cast<StoreInst>(&instruction)) {
-    if (isIgnored(store->getPointerOperand())) return;
+    if (isIgnored(store->getPointerOperand()) || isMarkedAsAllSet(*store)) return;
     if (flow_.of(store->getValueOperand())) states_.announce(demandOf(*store));
   } else if (markerKindOf(instruction) == MarkerKind::Use) {
     if (!uses_.plan(Marker(cast<CallInst>(instruction)))) return;
+  } else if (markerKindOf(instruction) == MarkerKind::IsSet) {
+    states_.announce({instruction.getOperand(1), &instruction});
   } else if (auto* call = dyn_cast<CallBase>(&instruction)) {
     for (unsigned index = 0; index < call->arg_size(); ++index) {
       if (carriesState(*call, index)) states_.announce({call->getArgOperand(index), call});
@@ -134,12 +136,26 @@ void UnsetEmitter::emitMarker(const Marker& marker) {
   switch (marker.kind()) {
     case MarkerKind::Use: uses_.emit(marker); break;
     case MarkerKind::Bytes: emitUseOfBytes(marker); break;
+    case MarkerKind::AreSet:
+    case MarkerKind::IsSet: emitQuestion(marker); break;
+    case MarkerKind::WillBeSet:
     case MarkerKind::Padding: emitSet(marker.pointer(), marker.size()); break;
     case MarkerKind::Received: emitReceived(marker); break;
     case MarkerKind::Drop:
     case MarkerKind::Call: shadow_.flush(); break;
     default: break;
   }
+}
+
+void UnsetEmitter::emitQuestion(const Marker& marker) {
+  shadow_.flush();
+  Value* answer = code_.getTrue();
+  if (marker.kind() == MarkerKind::AreSet) {
+    answer = code_.CreateIsNotNull(code_.call(Entry::areSet, {marker.pointer(), marker.size()}));
+  } else if (flow_.at(marker.operand(0), marker.call())) {
+    answer = code_.CreateIsNull(states_.stateAt({marker.operand(0), &marker.call()}));
+  }
+  marker.call().replaceAllUsesWith(answer);
 }
 
 void UnsetEmitter::emitReceived(const Marker& marker) {

@@ -27,6 +27,7 @@ class UnsetEmitter {
 
   void emit(llvm::Instruction& instruction);
   void emitMarker(const Marker& marker);
+  void emitQuestion(const Marker& marker);
   void emitReceived(const Marker& marker);
 
   void emitUseOfBytes(const Marker& marker);

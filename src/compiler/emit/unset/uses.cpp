@@ -11,7 +11,8 @@ using namespace llvm;
 Uses::Uses(const Emission& emission, const CheckPlan& checks, const UnsetFlow& flow, Shadow& shadow, States& states)
     : emission_(emission), code_(emission.code), flow_(flow), shadow_(shadow), states_(states) {
   for (const Group& group : checks.groups) {
-    if (group.coverage == Coverage::None) groups_[&group.members.front().marker.call()] = &group;
+    if (group.coverage == Coverage::None && emission.compilation.uses(Optimisation::Uses))
+      groups_[&group.members.front().marker.call()] = &group;
   }
 }
 
@@ -95,7 +96,8 @@ void Uses::emit(const Marker& use) {
              (leaf.second.isAllOnes() || !expression.byValue.contains(leaf.first));
     };
     const Passage needed = use.site(emission_.compilation).isSettledByOneBit ? Passage::Moves : Passage::Spoils;
-    if (use.operandCount() != 1 || expression.passage > needed || !all_of(expression.leaves, isSimple)) {
+    if (use.operandCount() != 1 || expression.passage > needed || !all_of(expression.leaves, isSimple) ||
+        !emission_.compilation.uses(Optimisation::Uses)) {
       useWhole(use);
       return nullptr;
     }
