@@ -190,6 +190,11 @@ bool isRealCall(const Instruction& instruction) {
   return isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction) && !isMarker(instruction);
 }
 
+bool mayEndBlock(const Instruction& instruction) {
+  const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  return (intrinsic != nullptr && intrinsic->getIntrinsicID() == Intrinsic::lifetime_end) || mayRelease(instruction);
+}
+
 bool mayRelease(const Instruction& instruction) {
   if (const auto* load = dyn_cast<LoadInst>(&instruction)) {
     return load->isAtomic() && isAcquireOrStronger(load->getOrdering());

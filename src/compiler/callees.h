@@ -20,6 +20,9 @@ bool isWhollyModelled(const llvm::CallBase& call);
 /// Whether a block may be released, or be seen to have been, while the instruction runs. Scope ends aside.
 bool mayRelease(const llvm::Instruction& instruction);
 
+/// The same, or it ends a local's scope.
+bool mayEndBlock(const llvm::Instruction& instruction);
+
 /// Whether the callee is a library function that only uses this argument while it runs: it keeps no copy, returns
 /// none, and passes none to a callback.
 bool onlyBorrows(const llvm::CallBase& call, unsigned argument);

@@ -69,8 +69,9 @@ struct MarkedVariable {
 };
 
 /// Those that must not change a finding. Tests turn each off with the plugin's argument `without=NAME`.
-enum class Optimisation : std::uint8_t { Hoisting, Loops, Joining, Losses, Uses, Guards };
-inline constexpr llvm::StringRef kOptimisationNames[] = {"hoisting", "loops", "joining", "losses", "uses", "guards"};
+enum class Optimisation : std::uint8_t { Choices, Hoisting, Loops, Joining, Losses, Uses, Guards };
+inline constexpr llvm::StringRef kOptimisationNames[] = {"choices", "hoisting", "loops", "joining",
+                                                         "losses",  "uses",     "guards"};
 
 struct Compilation {
   abi::KindSet disabledKinds = 0;

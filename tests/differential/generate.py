@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 PRELUDE = """\
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -40,6 +41,8 @@ BODIES = (
     ("s", "sum += s[i{x}];"),
     ("s", "sum += s[n - 1 - i{x}];"),
     ("s", "d[i] = s[n - 2{x}] + s[1{x}] + s[i];"),
+    ("s", "d[i] = std::min(s[i{x}], T(e[i] + 1));"),
+    ("s", "d[i] = std::max({{T(2), s[i{x}], e[i]}});"),
     ("s", "if (s[i{x}] > 3) sum += 1;"),
     ("s", "d[i] = s[i{x}];"),
     ("s", "d[i] = s[i - 1] + s[i{x}] + s[i + 1];"),

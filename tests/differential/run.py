@@ -18,7 +18,7 @@ from generate import Case, make_cases, source_of  # noqa: E402
 from support.toolchain import Toolchain, run  # noqa: E402
 from support.verdict import FIRST_LINE  # noqa: E402
 
-OPTIMISATIONS = ("hoisting", "loops", "joining", "losses", "uses", "guards")
+OPTIMISATIONS = ("choices", "hoisting", "loops", "joining", "losses", "uses", "guards")
 BUILDS = {"O0": ["-O0"], "O2": ["-O2"],
           **{f"without-{name}": ["-O2", f"-fplugin-arg-belay-without={name}"] for name in OPTIMISATIONS}}
 

@@ -26,7 +26,9 @@ Value* ask(const Emission& emission, Entry entry, const Marker& marker) {
 /// Its first operand is whether it fails.
 constexpr CustomCheck kTest{
     [](const Emission& emission, Provenances& /*provenances*/, const Marker& marker) {
-      emission.code.ifAny({[&] { return marker.operand(0); }},
+      // A comparison of its own can go into the guard.
+      auto* fails = dyn_cast<ICmpInst>(marker.operand(0));
+      emission.code.ifAny({[&] { return fails != nullptr ? emission.code.Insert(fails->clone()) : marker.operand(0); }},
                           [&] { return ask(emission, Entry::missingElement, marker); });
     },
     [](const Marker& marker) { return marker.operand(0) == ConstantInt::getFalse(marker.call().getContext()); }};

@@ -50,6 +50,17 @@ void keepHeapCall(CallBase& call, HeapCall kind) {
   }
 }
 
+/// Clang leaves the rare cases of complex arithmetic to these.
+void describeArithmeticHelpers(Module& module) {
+  for (const StringRef name : {"__mulsc3", "__muldc3", "__divsc3", "__divdc3"}) {
+    Function* helper = module.getFunction(name);
+    if (helper == nullptr || !helper->isDeclaration()) continue;
+    helper->setDoesNotAccessMemory();
+    helper->setWillReturn();
+    helper->addFnAttr(kLibraryAttribute);
+  }
+}
+
 void restrainOptimiser(Function& function, const TargetLibraryInfo& library) {
   function.addFnAttr(kKeepScopes);
   for (Instruction& instruction : instructions(function)) {
@@ -100,6 +111,7 @@ PreservedAnalyses MarkPass::run(Module& module, ModuleAnalysisManager& /*analyse
   const TargetLibraryInfoImpl known(module.getTargetTriple());
   const TargetLibraryInfo library(known);
   bindModels(module, compilation_.facts, library);
+  describeArithmeticHelpers(module);
   markStrict(module, compilation_);
   markSignatures(module, compilation_);
   markPools(module, compilation_);

@@ -17,6 +17,7 @@ constexpr unsigned kMostRanges = 12;
 constexpr std::uint64_t kFewestRounds = 4, kFewestRoundsForShadow = 12;
 constexpr unsigned kCountBits = 31;  // of rounds and of strides, so that no product wraps
 constexpr std::int64_t kWidestRow = 4096;
+constexpr std::uint64_t kLongestDenseStride = 64;  // beyond it, reading all the shadow between rounds does not pay
 
 /// What is `first` in the first round, and `stride` more in each next.
 struct Course {
@@ -32,6 +33,11 @@ struct Row {
 
   [[nodiscard]] std::int64_t low() const { return std::ranges::min(extents).first; }
   [[nodiscard]] std::int64_t high() const { return std::ranges::max(make_second_range(extents)); }
+
+  [[nodiscard]] bool isDense() const {
+    const auto* stride = dyn_cast<SCEVConstant>(course.stride);
+    return stride != nullptr && stride->getAPInt().abs().ule(kLongestDenseStride);
+  }
 
   /// Whether each round takes every byte up to where the next begins.
   [[nodiscard]] bool leavesNoGap() const {
@@ -164,12 +170,13 @@ class Planner {
           return flow.at(operand) &&
                  (loop_.isLoopInvariant(operand) ? !canBeGiven(*operand) : doubtful.contains(operand));
         };
-        const bool arrives = isa<LoadInst>(instruction) || isRealCall(instruction);
-        if (isa<StoreInst>(instruction) ? passesDoubt(instruction.getOperandUse(0))
-            : arrives                   ? flow.of(&instruction) && !known.contains(&instruction)
-                                        : any_of(instruction.operands(), passesDoubt)) {
-          doubtful.insert(&instruction);
-        }
+        const auto isDoubtful = [&] {
+          if (isa<StoreInst>(instruction)) return passesDoubt(instruction.getOperandUse(0));
+          if (!isa<LoadInst>(instruction) && !isRealCall(instruction))
+            return any_of(instruction.operands(), passesDoubt);
+          return flow.of(&instruction) && !known.contains(&instruction);
+        };
+        if (isDoubtful()) doubtful.insert(&instruction);
       });
     }
     return doubtful;
@@ -183,8 +190,7 @@ class Planner {
     const DataLayout& layout = loop_.getHeader()->getDataLayout();
     forEach([&](Instruction& instruction) {
       Value* pointer = getLoadStorePointerOperand(&instruction);
-      if (pointer == nullptr || loop_.isLoopInvariant(pointer) || !hasState(*getLoadStoreType(&instruction), layout))
-        return;
+      if (pointer == nullptr || !hasState(*getLoadStoreType(&instruction), layout)) return;
       const bool isLoad = isa<LoadInst>(instruction);
       if (isLoad ? flow.of(&instruction) && !instruction.getType()->isPointerTy()
                  : dominators_.dominates(instruction.getParent(), loop_.getLoopLatch())) {
@@ -192,8 +198,7 @@ class Planner {
       }
     });
     SmallPtrSet<Instruction*, 8> known;
-    for (SmallVector<Row, 4>* rows : {&read_, &written_})
-      erase_if(*rows, [](const Row& row) { return !row.leavesNoGap(); });
+    erase_if(read_, [](const Row& row) { return !row.isDense() && !row.leavesNoGap(); });
     for (const Row& row : read_) known.insert_range(row.members);
     // An unset value that is stored could land in what is read later.
     const SmallPtrSet<const Value*, 8> doubtful = findDoubtful(flow, known);
@@ -202,10 +207,11 @@ class Planner {
       written_.clear();
     }
     const auto isRead = [this](const Row& row) {
-      return any_of(read_, [&](const Row& other) { return isSame(row, other); });
+      return any_of(read_, [&](const Row& other) { return liesWithin(row, other); });
     };
     // Nor may bytes count as set early where another load could meet them.
     if (any_of(doubtful, IsaPred<LoadInst>)) erase_if(written_, std::not_fn(isRead));
+    erase_if(written_, [&](const Row& row) { return !isRead(row) && !row.leavesNoGap(); });
     for (const Row& row : concat<Row>(read_, written_)) append_range(plan_.allSet, row.members);
     erase_if(written_, isRead);
     SmallSetVector<Value*, 4> given;
@@ -217,9 +223,10 @@ class Planner {
     plan_.given = given.takeVector();
   }
 
-  static bool isSame(const Row& one, const Row& other) {
-    return one.course.first == other.course.first && one.course.stride == other.course.stride &&
-           one.low() >= other.low() && one.high() <= other.high();
+  bool liesWithin(const Row& part, const Row& whole) const {
+    const std::optional<APInt> offset = evolution_.computeConstantDifference(part.course.first, whole.course.first);
+    return offset && offset->abs().ult(kWidestRow) && part.course.stride == whole.course.stride &&
+           part.low() + offset->getSExtValue() >= whole.low() && part.high() + offset->getSExtValue() <= whole.high();
   }
 
   Value* valueOf(const SCEV* value) {

@@ -6,6 +6,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/callees.h"
 #include "compiler/markers.h"
@@ -20,6 +21,8 @@ namespace {
 using namespace llvm;
 using abi::Action;
 
+constexpr unsigned kMostChoices = 4;
+
 class Pruner {
  public:
   Pruner(Function& function, Compilation& compilation) : layout_(function.getDataLayout()), compilation_(compilation) {}
@@ -29,7 +32,7 @@ class Pruner {
     for (PHINode& merge : block.phis()) markEndedChoices(merge);
     for (Instruction& instruction : make_early_inc_range(block)) {
       if (!isMarker(instruction)) {
-        if (isa<LifetimeIntrinsic>(instruction) || mayRelease(instruction)) checked_.clear();
+        if (mayEndBlock(instruction)) checked_.clear();
         continue;
       }
       const Marker marker(cast<CallInst>(instruction));
@@ -40,6 +43,8 @@ class Pruner {
       });
       marker.erase();
     }
+    RecursivelyDeleteTriviallyDeadInstructionsPermissive(unused_);
+    unused_.clear();
   }
 
   Pruned result;
@@ -101,12 +106,50 @@ class Pruner {
         (size && isSafe(marker.pointer(), *size, marker.call()) && !isBoundToFault(marker, compilation_))) {
       return true;
     }
+    if (size && isa<SelectInst>(marker.pointer()) && !marker.writes(compilation_) &&
+        compilation_.uses(Optimisation::Choices) && eachChoicePasses(marker, marker.pointer(), kMostChoices)) {
+      readEachChoice(marker);
+      return true;
+    }
     // A write needs its own marker, which is what lets a faulty one be diverted.
     Checked& earlier = checked_[{marker.pointer(), marker.size()}];
     const bool write = marker.writes(compilation_);
     const bool repeats = (earlier.byWrite || !write) && sameLine(marker, earlier.location);
     earlier = {marker.call().getDebugLoc(), earlier.byWrite || write};
     return repeats;
+  }
+
+  /// For the result of `std::min` and its like, whose arguments have just been read.
+  bool eachChoicePasses(const Marker& read, Value* pointer, unsigned depth) {
+    if (auto* choice = dyn_cast<SelectInst>(pointer)) {
+      return depth != 0 && eachChoicePasses(read, choice->getTrueValue(), depth - 1) &&
+             eachChoicePasses(read, choice->getFalseValue(), depth - 1);
+    }
+    return isSafe(pointer, read.constantSize().value_or(UINT64_MAX), read.call()) ||
+           sameLine(read, checked_.lookup({pointer, read.size()}).location);
+  }
+
+  /// Chooses between the values instead, so that locals reach registers.
+  void readEachChoice(const Marker& read) {
+    for (User* user : make_early_inc_range(read.pointer()->users())) {
+      auto* load = dyn_cast<LoadInst>(user);
+      if (load == nullptr || !load->isSimple() || load->getParent() != read.call().getParent() ||
+          !read.call().comesBefore(load) || layout_.getTypeStoreSize(load->getType()) != read.constantSize() ||
+          any_of(make_range(read.call().getIterator(), load->getIterator()), mayEndBlock)) {
+        continue;
+      }
+      load->replaceAllUsesWith(chosenValue(*load, read.pointer()));
+      unused_.push_back(load);
+      result.freedLocal = true;
+    }
+  }
+
+  static Value* chosenValue(LoadInst& load, Value* pointer) {
+    IRBuilder<> builder(&load);
+    auto* choice = dyn_cast<SelectInst>(pointer);
+    if (choice == nullptr) return builder.CreateAlignedLoad(load.getType(), pointer, Align(1));
+    Value* first = chosenValue(load, choice->getTrueValue());
+    return builder.CreateSelect(choice->getCondition(), first, chosenValue(load, choice->getFalseValue()));
   }
 
   /// A fault on another line is another finding.
@@ -172,6 +215,7 @@ class Pruner {
   const DataLayout& layout_;
   Compilation& compilation_;
   Scopes scopes_;
+  SmallVector<WeakTrackingVH> unused_;
   struct Checked {
     const DILocation* location = nullptr;
     bool byWrite = false;

@@ -16,11 +16,6 @@ constexpr std::uint64_t kLargestAccess = 256;  // a larger one is a range, which
 constexpr std::size_t kLookBack = 32;
 constexpr std::int32_t kLikelyRun = 4;  // bytes that usually follow one in no struct
 
-bool endsEpoch(const Instruction& instruction) {
-  const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
-  return (intrinsic != nullptr && intrinsic->getIntrinsicID() == Intrinsic::lifetime_end) || mayRelease(instruction);
-}
-
 Extent hull(Extent one, Extent other) { return {std::min(one.low, other.low), std::max(one.high, other.high)}; }
 
 }  // namespace
@@ -44,7 +39,7 @@ CheckPlan::CheckPlan(Function& function, const Compilation& compilation, const D
 
 void CheckPlan::numberEpochs(ArrayRef<BasicBlock*> blocks) {
   for (BasicBlock* block : blocks) {
-    const auto last = find_if(reverse(*block), endsEpoch);
+    const auto last = find_if(reverse(*block), mayEndBlock);
     if (last != block->rend()) lastEnd_[block] = &*last;
   }
   // A block where different epochs meet starts its own.
@@ -66,7 +61,7 @@ void CheckPlan::planBlock(BasicBlock& block) {
   openGroups_.clear();
   for (Instruction& instruction : block) {
     if (!isMarker(instruction)) {
-      if (endsEpoch(instruction)) epoch = &instruction;
+      if (mayEndBlock(instruction)) epoch = &instruction;
       if (isRealCall(instruction) || isa<LifetimeIntrinsic>(instruction)) firstWidenable_ = groups.size();
       if (epoch == &instruction || !isGuaranteedToTransferExecutionToSuccessor(&instruction)) openGroups_.clear();
       noteAllocation(instruction, epoch);
@@ -192,7 +187,7 @@ bool CheckPlan::wasAccessed(const Value* base, const Instruction& point) const {
 bool CheckPlan::keepsBounds(const Loop& loop) const {
   const BasicBlock* before = loop.getLoopPredecessor();
   return optimise_ && before != nullptr && epochAtEntry_.lookup(loop.getHeader()) != loop.getHeader() &&
-         !endsEpoch(*before->getTerminator()) &&
+         !mayEndBlock(*before->getTerminator()) &&
          all_of(loop.blocks(), [&](const BasicBlock* block) { return !lastEnd_.contains(block); });
 }
 

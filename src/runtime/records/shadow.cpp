@@ -6,6 +6,8 @@
 #include <bit>
 #include <utility>
 
+#include "runtime/platform/processor.h"
+
 namespace belay::runtime {
 namespace {
 
@@ -39,18 +41,25 @@ std::uint64_t mapPattern(Range pages, std::uint32_t pattern) {
   return next - pages.start;
 }
 
+[[gnu::always_inline]] inline std::uint64_t countZeroes(const std::uint8_t* bytes, std::uint64_t size) {
+  using Words [[gnu::vector_size(128), gnu::aligned(1)]] = std::uint64_t;
+  std::uint64_t done = 0;
+  while (done + sizeof(Words) <= size && __builtin_reduce_or(*reinterpret_cast<const Words*>(bytes + done)) == 0) {
+    done += sizeof(Words);
+  }
+  return done;
+}
+
+[[gnu::target("avx2")]] std::uint64_t countZeroesWithAvx2(const std::uint8_t* bytes, std::uint64_t size) {
+  return countZeroes(bytes, size);
+}
+
 }  // namespace
 
 std::uint64_t roughCleanPrefix(Address start, std::uint64_t size) {
-  constexpr std::uint64_t kStep = 128;
   const std::uint8_t* shadow = shadowOf(start);
-  std::uint64_t done = 0;
-  for (; *shadow == kSet && done + kStep <= size; done += kStep) {
-    __m128i flags = _mm_setzero_si128();
-    for (std::uint64_t part = 0; part < kStep; part += 16) flags |= loadBytes(shadow + done + part);
-    if (equalBytes(flags, kSet) != 0xffff) break;
-  }
-  return done;
+  if (*shadow != kSet) return 0;
+  return hasAvx2() ? countZeroesWithAvx2(shadow, size) : countZeroes(shadow, size);
 }
 
 void markManySet(Address start, std::uint64_t size) {

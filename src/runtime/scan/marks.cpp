@@ -7,6 +7,7 @@
 
 #include <cstring>
 #include <span>
+#include "runtime/platform/processor.h"
 
 namespace belay::runtime {
 namespace {
@@ -58,15 +59,6 @@ alignas(32) constexpr auto kCompress = [] {
     kept += __builtin_popcount(lanes);
   }
   return kept + gatherPlainly(words + index, count - index, found + kept);
-}
-
-bool hasAvx2() {
-  static int answer = -1;
-  if (answer < 0) {
-    __builtin_cpu_init();
-    answer = __builtin_cpu_supports("avx2") ? 1 : 0;
-  }
-  return answer == 1;
 }
 
 }  // namespace

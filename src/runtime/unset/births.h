@@ -40,12 +40,36 @@ inline std::uint32_t sealOf(const Holder& holder) {
   return index < kBirthCapacity ? Birth{loadRelaxed(births()[index])} : holder.birth;
 }
 
-[[gnu::always_inline]] inline void setBirth(const Holder& holder, Range bytes, Birth birth) {
-  const std::uint32_t entry = birth == holder.birth ? 0 : indexOf(birth) | sealOf(holder);
-#pragma nounroll
-  for (Address word = roundDown(bytes.start, 8); word < bytes.end; word += 8) {
-    if (loadRelaxed(sideWordOf(word)) != entry) storeRelaxed(sideWordOf(word), entry);
-  }
+[[gnu::always_inline]] inline std::uint32_t entryFor(const Holder& holder, Birth birth) {
+  return birth == holder.birth ? 0 : indexOf(birth) | sealOf(holder);
 }
+
+[[gnu::always_inline]] inline void setEntry(Address address, std::uint32_t entry) {
+  if (loadRelaxed(sideWordOf(address)) != entry) storeRelaxed(sideWordOf(address), entry);
+}
+
+inline void setBirth(const Holder& holder, Range bytes, Birth birth) {
+  const std::uint32_t entry = entryFor(holder, birth);
+  for (Address word = roundDown(bytes.start, 8); word < bytes.end; word += 8) setEntry(word, entry);
+}
+
+/// Copies word by word. Neighbours mostly have one birth.
+class BirthCopier {
+ public:
+  BirthCopier(const Holder& target, const Holder& source) : target_(target), source_(source) {}
+
+  [[gnu::always_inline]] void copy(Address to, Address from) {
+    if (const std::uint32_t entry = loadRelaxed(sideWordOf(from)); entry != inSource_) {
+      inSource_ = entry;
+      inTarget_ = entryFor(target_, birthAt(source_, from));
+    }
+    setEntry(to, inTarget_);
+  }
+
+ private:
+  const Holder &target_, &source_;
+  std::uint64_t inSource_ = UINT64_MAX;
+  std::uint32_t inTarget_ = 0;
+};
 
 }  // namespace belay::runtime

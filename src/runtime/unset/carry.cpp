@@ -30,10 +30,11 @@ void shift(Range bytes) {
 }
 
 void copyBirths(const Holder& target, Range to, const Holder& source, Address from) {
+  BirthCopier births(target, source);
   const auto copyWord = [&](Address word) {
     const Range part = to.within({word, word + 8});
     const std::uint64_t clean = cleanPrefix(part.start, part.size());
-    if (clean != part.size()) setBirth(target, part, birthAt(source, from + (part.start + clean - to.start)));
+    if (clean != part.size()) births.copy(word, from + (part.start + clean - to.start));
   };
   if (to.start - from < to.size()) {  // backwards, so that each is read before it is overwritten
     for (Address word = roundUp(to.end, 8); word > to.start; word -= 8) copyWord(word - 8);
@@ -151,6 +152,7 @@ namespace {
       !areApart || !isIntact(source.range.within({from - kBlur, from + size + kBlur}))) {
     [[clang::musttail]] return copyState(ofTo, to, ofFrom, from, size);
   }
+  BirthCopier births(target, source);
 #pragma nounroll
   for (Address next = to, end = 0; next < to + size; next = end) {
     end = std::min(roundDown(next, 8) + 8, to + size);
@@ -165,7 +167,7 @@ namespace {
 #pragma nounroll
       for (Address byte = next; byte < end; ++byte) storeRelaxed(*shadowOf(byte), codes >> (8 * (byte - next)));
     }
-    if (codes != 0) setBirth(target, {next, end}, birthAt(source, origin + std::countr_zero(codes) / 8));
+    if (codes != 0) births.copy(next, origin + std::countr_zero(codes) / 8);
   }
 }
 

@@ -171,6 +171,16 @@ LoadInst* States::freshLoad(Value* value) const {
   return isInShadow ? cast<LoadInst>(value) : nullptr;
 }
 
+Value* States::unionOf(Value* one, Value* other) {
+  Value*& known = unions_[{one, other}];
+  const auto* made = dyn_cast_or_null<Instruction>(known);
+  if (made == nullptr || made->getParent() != code_.GetInsertBlock() || !made->comesBefore(&*code_.GetInsertPoint())) {
+    Value* wide = code_.CreateZExt(one, code_.getInt64Ty());
+    known = code_.CreateOr(wide, code_.CreateZExt(other, code_.getInt64Ty()));
+  }
+  return known;
+}
+
 Value* States::test(const Demand& demand, bool isRoot, Code::Lazy slow, Code::Lazy fast, Code::Lazy other) {
   const Expression expression = expressionOf(demand, isRoot);
   const auto& leaves = expression.leaves;
@@ -183,9 +193,14 @@ Value* States::test(const Demand& demand, bool isRoot, Code::Lazy slow, Code::La
   code_.SetInsertPoint(isRoot ? pointAfter(*demand.value) : demand.point);
   if (isRoot) code_.SetCurrentDebugLocation(demand.point->getDebugLoc());
   SmallVector<std::function<Value*()>, 4> tests;
+  Value* allKept = nullptr;
   for (const auto& [leaf, bits] : leaves) {
     if (bits.isZero()) continue;
     Value* state = kept.lookup(leaf);
+    if (state != nullptr && bits.isAllOnes() && bits.getBitWidth() <= 64 && kept.size() > 2) {
+      allKept = allKept != nullptr ? unionOf(allKept, state) : state;
+      continue;
+    }
     if (state == nullptr && leaf->getType()->isPointerTy()) {
       tests.emplace_back([this, leaf] { return code_.isStray(code_.CreatePtrToInt(leaf, code_.getInt64Ty())); });
       continue;
@@ -199,6 +214,7 @@ Value* States::test(const Demand& demand, bool isRoot, Code::Lazy slow, Code::La
                                            : code_.CreateAnd(flags, bits.zext(flags->getType()->getIntegerBitWidth())));
     });
   }
+  if (allKept != nullptr) tests.emplace_back([&] { return code_.CreateIsNotNull(allKept); });
   SmallVector<Code::Lazy, 4> lazies(tests.begin(), tests.end());
   lazies.push_back(other);
   return code_.ifAny(

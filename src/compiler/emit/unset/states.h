@@ -82,6 +82,7 @@ class States {
   Expression expressionOf(const Demand& demand, bool isRoot);
   void keep(llvm::Value* root);
   llvm::Value* test(const Demand& demand, bool isRoot, Code::Lazy slow, Code::Lazy fast, Code::Lazy other);
+  llvm::Value* unionOf(llvm::Value* one, llvm::Value* other);
   llvm::Value* stateOfRoot(llvm::Value* root);
   llvm::Value* ofMerge(llvm::PHINode& merge);
   llvm::Value* ofTransfer(llvm::Value& arrival);
@@ -96,6 +97,7 @@ class States {
   Shadow& shadow_;
   llvm::DenseMap<const llvm::Instruction*, unsigned> writesBefore_;  // distinct in each block
   llvm::DenseMap<llvm::Value*, llvm::Value*> roots_;                 // null until it is emitted
+  llvm::DenseMap<std::pair<llvm::Value*, llvm::Value*>, llvm::Value*> unions_;
   llvm::SmallVector<llvm::Value*> unplanned_;
   llvm::DenseSet<const llvm::Value*> traced_;
   llvm::SmallVector<llvm::Instruction*> origins_;

@@ -8,6 +8,16 @@ namespace belay::compiler {
 
 using namespace llvm;
 
+namespace {
+
+bool followsClosely(const Marker& use, const Instruction& earlier) {
+  const Instruction* next = use.call().getPrevNode();
+  while (next != nullptr && next != &earlier && markerKindOf(*next) == MarkerKind::Use) next = next->getPrevNode();
+  return next == &earlier;
+}
+
+}  // namespace
+
 Uses::Uses(const Emission& emission, const CheckPlan& checks, const UnsetFlow& flow, Shadow& shadow, States& states)
     : emission_(emission), code_(emission.code), flow_(flow), shadow_(shadow), states_(states) {
   for (const Group& group : checks.groups) {
@@ -38,6 +48,13 @@ bool Uses::plan(const Marker& use) {
     relying_[group].push_back(use);
     return false;
   }
+  // Nothing has happened since, so one test will do for both.
+  if (latest_ != nullptr && Marker(*latest_).operand(0) == value && followsClosely(use, *latest_) &&
+      emission_.compilation.uses(Optimisation::Uses)) {
+    followers_[latest_].push_back(use);
+    return false;
+  }
+  latest_ = &use.call();
   states_.announce({value, &use.call()});
   return true;
 }
@@ -88,23 +105,28 @@ void Uses::useWhole(const Marker& use) {
            UINT64_MAX, ofRead != nullptr ? read : value);
 }
 
+void Uses::report(const Marker& use) {
+  const Expression& expression = states_.expression();
+  const auto isSimple = [&](const auto& leaf) {
+    return leaf.second.getBitWidth() <= 64 && !leaf.first->getType()->isAggregateType() &&
+           (leaf.second.isAllOnes() || !expression.byValue.contains(leaf.first));
+  };
+  const Passage needed = use.site(emission_.compilation).isSettledByOneBit ? Passage::Moves : Passage::Spoils;
+  if (use.operandCount() != 1 || expression.passage > needed || !all_of(expression.leaves, isSimple) ||
+      !emission_.compilation.uses(Optimisation::Uses)) {
+    useWhole(use);
+    return;
+  }
+  Constant* descriptor = emission_.descriptors.use(use);
+  for (const auto& [leaf, bits] : expression.leaves) {
+    if (!bits.isZero()) useLeaf(use, descriptor, leaf, bits);
+  }
+}
+
 void Uses::emit(const Marker& use) {
   states_.ifUnset({use.operand(0), &use.call()}, [&] {
-    const Expression& expression = states_.expression();
-    const auto isSimple = [&](const auto& leaf) {
-      return leaf.second.getBitWidth() <= 64 && !leaf.first->getType()->isAggregateType() &&
-             (leaf.second.isAllOnes() || !expression.byValue.contains(leaf.first));
-    };
-    const Passage needed = use.site(emission_.compilation).isSettledByOneBit ? Passage::Moves : Passage::Spoils;
-    if (use.operandCount() != 1 || expression.passage > needed || !all_of(expression.leaves, isSimple) ||
-        !emission_.compilation.uses(Optimisation::Uses)) {
-      useWhole(use);
-      return nullptr;
-    }
-    Constant* descriptor = emission_.descriptors.use(use);
-    for (const auto& [leaf, bits] : expression.leaves) {
-      if (!bits.isZero()) useLeaf(use, descriptor, leaf, bits);
-    }
+    report(use);
+    for (const Marker& follower : followers_.lookup(&use.call())) report(follower);
     return nullptr;
   });
 }

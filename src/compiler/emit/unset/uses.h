@@ -23,6 +23,7 @@ class Uses {
   [[nodiscard]] const Group* groupBeside(const Marker& use) const;
   void usePointer(llvm::Constant* descriptor, llvm::Value* pointer);
   void useLeaf(const Marker& use, llvm::Constant* descriptor, llvm::Value* leaf, const llvm::APInt& bits);
+  void report(const Marker& use);
   void useWhole(const Marker& use);
   void useValue(llvm::Constant* descriptor, llvm::Value* value, llvm::Value* state, std::uint64_t wanted,
                 llvm::Value* traced);
@@ -34,6 +35,8 @@ class Uses {
   States& states_;
   llvm::DenseMap<const llvm::Instruction*, const Group*> groups_;  // those with a test of the end, by first marker
   llvm::DenseMap<const Group*, llvm::SmallVector<Marker, 1>> relying_;
+  llvm::CallInst* latest_ = nullptr;
+  llvm::DenseMap<const llvm::CallInst*, llvm::SmallVector<Marker, 2>> followers_;
 };
 
 }  // namespace belay::compiler
