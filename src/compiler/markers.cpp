@@ -93,6 +93,15 @@ void Marker::erase() const {
   call_->eraseFromParent();
 }
 
+bool isOnlyFill(const Value* value) {
+  const auto* step = dyn_cast<Instruction>(value);
+  const bool onlyRearranges =
+      step != nullptr &&
+      (isa<CastInst>(step) ||
+       (is_contained({Instruction::Mul, Instruction::LShr}, step->getOpcode()) && isa<Constant>(step->getOperand(1))));
+  return onlyRearranges ? isOnlyFill(step->getOperand(0)) : markerKindOf(*value) == MarkerKind::Unset;
+}
+
 bool isBoundToFault(const Marker& access, const Compilation& compilation) {
   const Value* base = getUnderlyingObject(access.pointer());
   const bool isNumber = isa<ConstantExpr>(base) && Operator::getOpcode(base) == Instruction::IntToPtr;

@@ -45,6 +45,9 @@ MarkerKind markerKindOf(const llvm::Value& value);
 
 inline bool isMarker(const llvm::Value& value) { return markerKindOf(value) != MarkerKind::None; }
 
+/// Whether the value is a piece of a fresh local and nothing else.
+bool isOnlyFill(const llvm::Value* value);
+
 class Marker {
  public:
   explicit Marker(llvm::CallInst& call) : call_(&call) {}

@@ -3,6 +3,7 @@
 
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/LoopRotation.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
 
 #include "compiler/emit/emit.h"
@@ -26,6 +27,11 @@ void addPasses(PassBuilder& builder, Compilation& compilation) {
   });
   builder.registerPeepholeEPCallback(
       [&](FunctionPassManager& passes, OptimizationLevel) { passes.addPass(PrunePass(compilation)); });
+
+  // Markers about double the size of a loop, and so does this level's limit.
+  builder.registerLateLoopOptimizationsEPCallback([](LoopPassManager& passes, OptimizationLevel level) {
+    if (level == OptimizationLevel::O2) passes.addPass(LoopFullUnrollPass(3));
+  });
 
   builder.registerOptimizerEarlyEPCallback([&](ModulePassManager& passes, OptimizationLevel level, ThinOrFullLTOPhase) {
     if (level == OptimizationLevel::O0) return;

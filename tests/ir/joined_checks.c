@@ -8,13 +8,13 @@ struct point {
 void unknown(void);
 
 // CHECK-LABEL: define {{.*}} @together(
-// CHECK-COUNT-1: call {{.*}} @__belay_access
-// CHECK-NOT: call {{.*}} @__belay_access
+// CHECK-COUNT-1: __belay_stub_access
+// CHECK-NOT: __belay_stub_access
 int together(const struct point* p) { return p->x + p->y + p->z; }
 
 // CHECK-LABEL: define {{.*}} @apart(
-// CHECK-COUNT-2: call {{.*}} @__belay_access
-// CHECK-NOT: call {{.*}} @__belay_access
+// CHECK-COUNT-2: __belay_stub_access
+// CHECK-NOT: __belay_stub_access
 int apart(const struct point* p) {
   const int x = p->x;
   unknown();

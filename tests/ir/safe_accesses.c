@@ -9,7 +9,7 @@ static int sum(const struct point* p) { return p->x + p->y; }
 
 // CHECK-LABEL: define {{.*}} @inlined(
 // CHECK-NOT: alloca
-// CHECK-NOT: @__belay
+// CHECK-NOT: __belay_
 // CHECK: ret i32
 int inlined(int x) {
   struct point p = {x, 2};
@@ -17,7 +17,7 @@ int inlined(int x) {
 }
 
 // CHECK-LABEL: define {{.*}} @by_byte(
-// CHECK-NOT: @__belay
+// CHECK-NOT: __belay_
 // CHECK: ret i32
 int by_byte(unsigned char index) {
   static const int table[256] = {1, 2, 3};
@@ -25,7 +25,7 @@ int by_byte(unsigned char index) {
 }
 
 // CHECK-LABEL: define {{.*}} @by_int(
-// CHECK: call {{.*}} @__belay_access
+// CHECK: __belay_stub_access
 int by_int(int index) {
   static const int table[256] = {1, 2, 3};
   return table[index];

@@ -2,6 +2,7 @@
 //
 // The fill is an ordinary store of a value that the optimiser knows nothing about. So the local can still go into
 // registers, and the fill goes wherever the program is seen to overwrite it.
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -196,6 +197,20 @@ bool isClangsOwn(const AllocaInst& local) {
           local.getName() == "nrvo");
 }
 
+/// Clang gives no scope to an argument that it builds. It is new each time.
+Instruction* startWithoutScope(AllocaInst& local, const DominatorTree& dominators) {
+  Instruction* start = nullptr;
+  if (local.getName().starts_with("agg.tmp")) {
+    for (const Use& use : local.uses()) {
+      auto* user = cast<Instruction>(use.getUser());
+      if (const auto* merge = dyn_cast<PHINode>(user)) user = merge->getIncomingBlock(use)->getTerminator();
+      start = start != nullptr ? dominators.findNearestCommonDominator(start, user) : user;
+    }
+  }
+  if (start != nullptr) return start;
+  return &*find_if_not(make_range(local.getIterator(), local.getParent()->end()), IsaPred<AllocaInst>);
+}
+
 }  // namespace
 
 void markUnsetLocals(Function& function, Compilation& compilation) {
@@ -213,6 +228,7 @@ void markUnsetLocals(Function& function, Compilation& compilation) {
       members.push_back(step);
     }
   }
+  const DominatorTree dominators(function);
   for (AllocaInst* local : locals) {
     SmallVector<Instruction*, 1> starts;
     for (User* user : local->users()) {
@@ -221,9 +237,7 @@ void markUnsetLocals(Function& function, Compilation& compilation) {
         starts.push_back(cast<Instruction>(user)->getNextNode());
       }
     }
-    if (starts.empty()) {
-      starts.push_back(&*find_if_not(make_range(local->getIterator(), local->getParent()->end()), IsaPred<AllocaInst>));
-    }
+    if (starts.empty()) starts.push_back(startWithoutScope(*local, dominators));
     for (Instruction* start : starts) fill(*local, *start, compilation, paddings);
   }
   for (GetElementPtrInst* step : members) {

@@ -1,6 +1,7 @@
 #include "compiler/optimize/loop_plan.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
@@ -14,7 +15,7 @@ using namespace llvm;
 
 constexpr unsigned kLargestLoop = 400;  // in instructions
 constexpr unsigned kMostRanges = 12;
-constexpr std::uint64_t kFewestRounds = 4, kFewestRoundsForShadow = 12;
+constexpr std::uint64_t kFewestRounds = 8, kFewestRoundsForShadow = 24;
 constexpr unsigned kCountBits = 31;  // of rounds and of strides, so that no product wraps
 constexpr std::int64_t kWidestRow = 4096;
 constexpr std::uint64_t kLongestDenseStride = 64;  // beyond it, reading all the shadow between rounds does not pay
@@ -58,8 +59,10 @@ class Planner {
         assuming_(evolution, loop),
         dominators_(dominators),
         compilation_(compilation),
-        builder_(loop.getLoopPreheader()->getTerminator()),
-        expander_(evolution, "") {}
+        builder_(loop.getHeader()->getContext(), InstSimplifyFolder(loop.getHeader()->getDataLayout())),
+        expander_(evolution, "") {
+    builder_.SetInsertPoint(loop.getLoopPreheader()->getTerminator());
+  }
 
   std::optional<LoopPlan> plan(const UnsetFlow* flow) {
     if (!isSimple() || !findLastRound()) return std::nullopt;
@@ -277,7 +280,7 @@ class Planner {
   PredicatedScalarEvolution assuming_;
   const DominatorTree& dominators_;
   const Compilation& compilation_;
-  IRBuilder<> builder_;
+  IRBuilder<InstSimplifyFolder> builder_;
   SCEVExpander expander_;
   LoopPlan plan_{&loop_};
   const SCEV* lastRound_ = nullptr;

@@ -22,9 +22,7 @@ const Value* baseOf(const Value* pointer) { return getUnderlyingObject(pointer, 
 bool isOfLocal(const Value* pointer) { return isa<AllocaInst>(baseOf(pointer)); }
 bool overwritesMemory(const Marker& loss) { return !isa<ConstantPointerNull>(loss.operand(2)); }
 
-bool isNeverOnHeap(const Value* base) {
-  return isa<Constant, AllocaInst>(base) || markerKindOf(*base) == MarkerKind::Unset;
-}
+bool isNeverOnHeap(const Value* base) { return isa<Constant, AllocaInst>(base) || isOnlyFill(base); }
 
 class LossPruner {
  public:

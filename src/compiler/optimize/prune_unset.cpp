@@ -44,16 +44,6 @@ bool rewriteAsStore(const Marker& padding, DenseMap<const Value*, bool>& unseen)
   return true;
 }
 
-/// Whether the value is a piece of a fresh local and nothing else.
-bool isOnlyFill(const Value* value) {
-  const auto* step = dyn_cast<Instruction>(value);
-  const bool onlyRearranges =
-      step != nullptr &&
-      (isa<CastInst>(step) ||
-       (is_contained({Instruction::Mul, Instruction::LShr}, step->getOpcode()) && isa<Constant>(step->getOperand(1))));
-  return onlyRearranges ? isOnlyFill(step->getOperand(0)) : markerKindOf(*value) == MarkerKind::Unset;
-}
-
 }  // namespace
 
 void advanceUses(Function& function) {

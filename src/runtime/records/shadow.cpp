@@ -43,11 +43,14 @@ std::uint64_t mapPattern(Range pages, std::uint32_t pattern) {
 
 [[gnu::always_inline]] inline std::uint64_t countZeroes(const std::uint8_t* bytes, std::uint64_t size) {
   using Words [[gnu::vector_size(128), gnu::aligned(1)]] = std::uint64_t;
+  const auto areZero = [bytes](std::uint64_t offset) __attribute__((always_inline)) {
+    return __builtin_reduce_or(*reinterpret_cast<const Words*>(bytes + offset)) == 0;
+  };
   std::uint64_t done = 0;
-  while (done + sizeof(Words) <= size && __builtin_reduce_or(*reinterpret_cast<const Words*>(bytes + done)) == 0) {
-    done += sizeof(Words);
+  for (; done + sizeof(Words) < size; done += sizeof(Words)) {
+    if (!areZero(done)) return done;
   }
-  return done;
+  return areZero(size - sizeof(Words)) ? size : done;
 }
 
 [[gnu::target("avx2")]] std::uint64_t countZeroesWithAvx2(const std::uint8_t* bytes, std::uint64_t size) {

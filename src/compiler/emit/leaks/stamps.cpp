@@ -95,7 +95,8 @@ class StampEmitter {
     const bool isInline = site.fate != Fate::Thrown;
     if (marker.kind() == MarkerKind::Loss) {
       Value* base = emission_.origins.of(pointer).base;
-      isInline ? stampInline(pointer, provenances_.knownRecord(base), isSurelyBlock(*base, marker.call()), stamp)
+      isInline ? stampInline(pointer, provenances_.knownRecord(base), isSurelyBlock(*base, marker.call()),
+                             likelyHome(marker), stamp)
                : static_cast<void>(code_.call(Entry::lose, {pointer, stamp}));
       return;
     }
@@ -107,9 +108,23 @@ class StampEmitter {
     return provenances_.knownRecord(&base) != nullptr && checks_.wasAccessed(&base, point);
   }
 
-  void stampInline(Value* pointer, Value* record, bool isBlock, Value* stamp) {
+  /// A pointer that is worked out mostly replaces one into the same block, which then loses nothing. Returns the record
+  /// of such a one, if it is at hand.
+  Value* likelyHome(const Marker& loss) const {
+    const Origin origin = emission_.origins.of(loss.operand(1));
+    const bool isWorthTesting = !origin.unmodified && emission_.compilation.uses(Optimisation::Losses);
+    return isWorthTesting ? provenances_.knownRecord(origin.base) : nullptr;
+  }
+
+  void stampInline(Value* pointer, Value* record, bool isBlock, Value* home, Value* stamp) {
     Assembly assembly;
     if (record == nullptr) assembly.addResult("=&r", code_.getInt64Ty());
+    if (home != nullptr && record == nullptr) {
+      assembly.add(
+          "mov {0}(,{2},8),%r11\ndec %r11\ncmp %r11,{3}\njbe 2f\nmov {3},%r11\nadd {1}(,{2},8),%r11\njnc 1f\n2:",
+          abi::kRecordBase + offsetOf(abi::Lane::Start), abi::kRecordBase + offsetOf(abi::Lane::NotEnd),
+          assembly.inRegister(home), assembly.inRegister(pointer));
+    }
     if (!isBlock) {
       assembly.add("mov {0},%r11\nshr $${1},%r11\ncmp $${2},%r11d\njne 1f", assembly.inRegister(pointer),
                    abi::kHeapShift, abi::kHeapStart >> abi::kHeapShift);
