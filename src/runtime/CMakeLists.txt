@@ -20,8 +20,10 @@ set_source_files_properties(libc/new_delete.cpp PROPERTIES COMPILE_OPTIONS "-fno
 
 add_library(belay_rt SHARED ${wrappers} libc/new_delete.cpp platform/linkage_shared.cpp)
 target_link_libraries(belay_rt PRIVATE belay_runtime_core)
-target_link_options(belay_rt PRIVATE -nostdlib++ -static-libgcc LINKER:-z,defs,-z,now,-z,nodelete,--exclude-libs,ALL)
-set_target_properties(belay_rt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${BELAY_LIB_DIR})
+target_link_options(belay_rt PRIVATE -nostdlib++ -static-libgcc LINKER:-z,defs,-z,now,-z,nodelete,--exclude-libs,ALL
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(belay_rt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${BELAY_LIB_DIR}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 add_library(belay_rt_static STATIC ${wrappers} libc/new_delete.cpp platform/linkage_static.cpp)
 target_link_libraries(belay_rt_static PRIVATE belay_runtime_core)

@@ -29,6 +29,7 @@ void markDeletes(llvm::Function& function, Compilation& compilation);
 void markSubscripts(llvm::Function& function, Compilation& compilation);
 void markLibraryCall(llvm::CallBase& call, const abi::Model& model, Compilation& compilation);
 void markCharacterTables(llvm::Function& function, Compilation& compilation);
+void giveScopesToBypassed(llvm::Function& function, Compilation& compilation);
 void markVariables(llvm::Function& function, Compilation& compilation);
 
 void markLosses(llvm::Module& module, Compilation& compilation);
@@ -64,5 +65,11 @@ bool wrapsModelledFunction(const llvm::Function& function);
 
 /// A function that must get no instrumentation at all.
 bool isUntouchable(const llvm::Function& function);
+
+/// The first of that name from `start` on, which is where its statement begins, or else in the function.
+MarkedVariable variableNamed(llvm::StringRef name, const llvm::DISubprogram* function, const llvm::DILocation* start,
+                             Compilation& compilation);
+
+void attachVariable(llvm::AllocaInst& local, const MarkedVariable& variable, Compilation& compilation);
 
 }  // namespace belay::compiler

@@ -5,7 +5,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
-#include "compiler/mark/bypassed.h"
 #include "compiler/mark/mark.h"
 #include "compiler/markers.h"
 #include "compiler/objects.h"
@@ -28,37 +27,6 @@ bool isNamed(StringRef irName, StringRef name) {
   if (!irName.consume_front(name)) return false;
   irName.consume_front(".addr");
   return all_of(irName, isDigit);
-}
-
-/// The first of that name from `start` on, which is where its statement begins, or else in the function.
-MarkedVariable variableNamed(StringRef name, const DISubprogram* function, const DILocation* start,
-                             Compilation& compilation) {
-  if (function == nullptr) return {};
-  const auto& byName =
-      compilation.facts.file((start != nullptr ? start->getScope() : function)->getFilename()).localsByName;
-  const auto positionOf = [](const VariableFact& fact) { return std::pair(fact.name.line, fact.name.column); };
-  const auto first =
-      start != nullptr ? std::pair(start->getLine(), start->getColumn()) : std::pair(function->getLine(), 0U);
-  const VariableFact* nearest = nullptr;
-  for (name = name.split(".addr").first; !name.empty(); name = name.drop_back()) {
-    if (const auto found = byName.find(name); found != byName.end()) {
-      for (const VariableFact& fact : found->second) {
-        if (positionOf(fact) >= first && (nearest == nullptr || positionOf(fact) < positionOf(*nearest))) {
-          nearest = &fact;
-        }
-      }
-    }
-    if (!isDigit(name.back()) || (nearest != nullptr && start == nullptr)) break;
-  }
-  if (nearest != nullptr) return {*nearest, function};
-  // The name is copied, since the value that has it may go.
-  const StringRef kept = MDString::get(function->getContext(), name)->getString();
-  return {VariableFact{.name = {kept, function->getLine(), 0}}, function};
-}
-
-void attachVariable(AllocaInst& local, const MarkedVariable& variable, Compilation& compilation) {
-  compiler::attachVariable(local, compilation.variables.size());
-  compilation.variables.push_back(variable);
 }
 
 /// The optimiser replaces a local that is only read by the constant that initialises it, which never leaves scope.
@@ -105,6 +73,36 @@ MarkedVariable describe(const AllocaInst& local, Compilation& compilation) {
 
 }  // namespace
 
+MarkedVariable variableNamed(StringRef name, const DISubprogram* function, const DILocation* start,
+                             Compilation& compilation) {
+  if (function == nullptr) return {};
+  const auto& byName =
+      compilation.facts.file((start != nullptr ? start->getScope() : function)->getFilename()).localsByName;
+  const auto positionOf = [](const VariableFact& fact) { return std::pair(fact.name.line, fact.name.column); };
+  const auto first =
+      start != nullptr ? std::pair(start->getLine(), start->getColumn()) : std::pair(function->getLine(), 0U);
+  const VariableFact* nearest = nullptr;
+  for (name = name.split(".addr").first; !name.empty(); name = name.drop_back()) {
+    if (const auto found = byName.find(name); found != byName.end()) {
+      for (const VariableFact& fact : found->second) {
+        if (positionOf(fact) >= first && (nearest == nullptr || positionOf(fact) < positionOf(*nearest))) {
+          nearest = &fact;
+        }
+      }
+    }
+    if (!isDigit(name.back()) || (nearest != nullptr && start == nullptr)) break;
+  }
+  if (nearest != nullptr) return {*nearest, function};
+  // The name is copied, since the value that has it may go.
+  const StringRef kept = MDString::get(function->getContext(), name)->getString();
+  return {VariableFact{.name = {kept, function->getLine(), 0}}, function};
+}
+
+void attachVariable(AllocaInst& local, const MarkedVariable& variable, Compilation& compilation) {
+  compiler::attachVariable(local, compilation.variables.size());
+  compilation.variables.push_back(variable);
+}
+
 void copyParameters(Function& function, Compilation& compilation, function_ref<bool(const Argument&)> wanted) {
   for (Argument& parameter : function.args()) {
     if (!parameter.hasByValAttr() || !wanted(parameter)) continue;
@@ -140,15 +138,7 @@ unsigned variableNumberOf(AllocaInst& local, Compilation& compilation) {
 }
 
 void markVariables(Function& function, Compilation& compilation) {
-  if (compilation.tracksLosses()) {
-    giveScopesToBypassed(function, [&](AllocaInst& local, const DILocation& store) {
-      const MarkedVariable variable = variableNamed(local.getName(), function.getSubprogram(), &store, compilation);
-      const bool initialises = variable.fact.type != nullptr && variable.fact.name.line == store.getLine() &&
-                               variable.fact.name.column == store.getColumn();
-      if (initialises) attachVariable(local, variable, compilation);
-      return initialises;
-    });
-  }
+  if (compilation.tracksLosses()) giveScopesToBypassed(function, compilation);
   for (Instruction& instruction : instructions(function)) {
     auto* local = dyn_cast<AllocaInst>(&instruction);
     if (local == nullptr || (!local->isArrayAllocation() && isAllocaPromotable(local))) continue;
