@@ -27,7 +27,8 @@ def observe(program: Path, count: int) -> list[str]:
     """The first finding of each case, and last what the correct run printed."""
     matches = [FIRST_LINE.search(run([program, str(number)], program.parent).stderr) for number in range(count)]
     correct = run([program], program.parent)
-    return [match[0] if match else "nothing" for match in matches] + [f"{correct.stderr}status {correct.status}"]
+    firsts = [match[0].replace("std::", "") if match else "nothing" for match in matches]  # inlining drops the prefix
+    return [*firsts, f"{correct.stderr}status {correct.status}"]
 
 
 def judge(toolchain: Toolchain, cases: list[Case], folder: Path) -> list[str]:
