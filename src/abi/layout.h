@@ -111,6 +111,10 @@ inline constexpr std::uint32_t kFillPattern = 0xf6f4'f7f5;
 /// Defined in a program that a build system runs to find something out. The runtime is silent there.
 #define BELAY_PROBE_SYMBOL "__belay_probe"
 
+/// In a static program, the values of the symbols with this name and a number spell the path of the `belay` command.
+#define BELAY_TOOL_SYMBOL "__belay_tool"
+inline constexpr unsigned kToolPathWords = 64;
+
 /// Ends the name of every entry point, so that objects from a Belay with another ABI do not link.
 #define BELAY_ABI_SUFFIX "_v2"
 

@@ -12,7 +12,9 @@
 
 namespace belay::abi {
 
-enum class OptionType : std::uint8_t { Flag, Number, Kinds };
+inline constexpr char kSettingsFile[] = "belay.toml";
+
+enum class OptionType : std::uint8_t { Flag, Number, Kinds, Path };
 
 // OPTION(member, name, type, default, largest value, meaning)
 #define BELAY_OPTIONS(OPTION)                                                                                \
@@ -22,13 +24,18 @@ enum class OptionType : std::uint8_t { Flag, Number, Kinds };
   OPTION(watchLeaks, "watch_leaks", Flag, 1, 1, "look for leaks while the program runs, from a thread")      \
   OPTION(listReachable, "list_reachable", Flag, 0, 1, "at exit, list the blocks that are still reachable")   \
   OPTION(notes, "notes", Flag, 1, 1, "say so where the heap cannot be checked")                              \
-  OPTION(historyDepth, "history_depth", Number, 0, 64,                                                       \
-         "calls kept for each allocation and release; 0 means 6, or 16 once unoptimised code is loaded")
+  OPTION(profileHeap, "profile_heap", Flag, 1, 1, "with results, keep a profile of the heap too")            \
+  OPTION(                                                                                                    \
+      historyDepth, "history_depth", Number, 0, 64,                                                          \
+      "calls kept for each allocation and release; 0 means 6, 16 once unoptimised code is loaded, or 32 in a profile")
 
 struct Options {
 #define BELAY_OPTION(member, name, type, initial, largest, meaning) std::uint32_t member = initial;
   BELAY_OPTIONS(BELAY_OPTION)
 #undef BELAY_OPTION
+  std::string_view results, config;  ///< They point into the text that was parsed.
+
+  bool operator==(const Options&) const = default;
 };
 
 struct OptionInfo {
@@ -37,6 +44,7 @@ struct OptionInfo {
   OptionType type;
   std::uint32_t largest;
   std::string_view meaning;
+  std::string_view Options::* path = nullptr;  ///< In place of `member`.
 };
 
 inline constexpr std::array kOptions{
@@ -44,6 +52,9 @@ inline constexpr std::array kOptions{
   OptionInfo{&Options::member, name, OptionType::type, largest, meaning},
     BELAY_OPTIONS(BELAY_OPTION)
 #undef BELAY_OPTION
+        OptionInfo{nullptr, "results", OptionType::Path, 0, "a folder to store findings in, for belay report",
+                   &Options::results},
+    OptionInfo{nullptr, "config", OptionType::Path, 0, "the file to read in place of ./belay.toml", &Options::config},
 };
 
 /// A setting that was refused. `option` is null where the name is unknown.
@@ -80,6 +91,7 @@ inline std::optional<std::uint32_t> parseOptionValue(const OptionInfo& option, s
         value |= bitOf(*kind);
       }
       return value;
+    case OptionType::Path: break;
   }
   return std::nullopt;
 }
@@ -87,6 +99,10 @@ inline std::optional<std::uint32_t> parseOptionValue(const OptionInfo& option, s
 inline std::optional<OptionError> setOption(Options& options, std::string_view name, std::string_view value) {
   for (const OptionInfo& option : kOptions) {
     if (option.name != name) continue;
+    if (option.type == OptionType::Path) {
+      options.*option.path = value;
+      return std::nullopt;
+    }
     const std::optional<std::uint32_t> parsed = parseOptionValue(option, value);
     if (!parsed) return OptionError{name, value, &option};
     options.*option.member = *parsed;
@@ -95,13 +111,43 @@ inline std::optional<OptionError> setOption(Options& options, std::string_view n
   return OptionError{name, value, nullptr};
 }
 
+inline constexpr std::string_view kSeparators = ":, \t\r\n";
+
+/// A path may be in quotes. Without them it keeps the spaces and commas that no other setting follows.
+constexpr std::string_view takePath(std::string_view& text) {
+  if (text.starts_with('"') || text.starts_with('\'')) {
+    const std::string_view quote(text.data(), 1);
+    text.remove_prefix(1);
+    return takeField(text, quote);
+  }
+  const char* const start = text.data();
+  std::size_t length = takeField(text, kSeparators).size();
+  while (!text.empty() && (text.data()[-1] == ' ' || text.data()[-1] == ',')) {
+    std::string_view rest = text;
+    const std::string_view word = takeField(rest, kSeparators);
+    if (word.find('=') != std::string_view::npos) break;
+    if (!word.empty()) length = word.data() + word.size() - start;
+    text = rest;
+  }
+  return {start, length};
+}
+
 /// Applies settings separated by colons, commas or white space, up to the first wrong one.
 inline std::optional<OptionError> parseOptions(Options& options, std::string_view text) {
   while (!text.empty()) {
-    std::string_view setting = takeField(text, ":, \t\r\n");
-    if (setting.empty()) continue;
-    const std::string_view name = takeField(setting, "=");
-    if (auto error = setOption(options, name, setting)) return error;
+    std::string_view rest = text;
+    std::string_view value = takeField(text, kSeparators);
+    if (value.empty()) continue;
+    const bool hasValue = value.find('=') != std::string_view::npos;
+    const std::string_view name = takeField(value, "=");
+    const auto* option = std::ranges::find(kOptions, name, &OptionInfo::name);
+    if (option != kOptions.end() && option->type == OptionType::Path) {
+      if (!hasValue) return OptionError{name, value, option};
+      rest.remove_prefix(name.size() + 1);
+      value = takePath(rest);
+      text = rest;
+    }
+    if (auto error = setOption(options, name, value)) return error;
   }
   return std::nullopt;
 }
@@ -121,6 +167,7 @@ void describe(const OptionError& error, Out& out) {
   switch (error.option->type) {
     case OptionType::Flag: out << "true or false"; break;
     case OptionType::Number: out << "a number from 0 to " << error.option->largest; break;
+    case OptionType::Path: out << "a path"; break;
     case OptionType::Kinds:
       out << "kinds joined by +: ";
       listNames(kKinds);

@@ -1,4 +1,5 @@
 #include "driver/checks.h"
+#include "driver/flags.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -37,6 +38,7 @@ llvm::Expected<Checks> chooseChecks(llvm::ArrayRef<llvm::StringRef> flags) {
   abi::KindSet enabled = 0;
   abi::KindSet disabled = 0;
   std::vector<std::string> modelFiles;
+  bool countsCoverage = false;
   for (const llvm::StringRef flag : flags) {
     const auto [name, value] = flag.split('=');
     abi::KindSet kinds = 0;
@@ -51,24 +53,23 @@ llvm::Expected<Checks> chooseChecks(llvm::ArrayRef<llvm::StringRef> flags) {
       disabled |= kinds;
     } else if (name == "--belay-models" && !value.empty()) {
       modelFiles.push_back(value.str());
+    } else if (flag == "--belay-coverage") {
+      countsCoverage = true;
     } else {
-      return llvm::createStringError("unknown flag '" + flag +
-                                     "'; Belay's flags are --belay-checks=LEVEL, --belay-enable=KINDS, "
-                                     "--belay-disable=KINDS, --belay-models=FILE and --belay-help");
+      const auto valid =
+          llvm::map_range(kFlags, [](const Flag& own) { return llvm::formatv("{0}{1}", own.name, own.value).str(); });
+      return llvm::createStringError(llvm::formatv("unknown flag '{0}'; Belay's flags are {1}", flag, valid));
     }
   }
-  return Checks{level, (abi::kindsAt(abi::Level::Strict) & ~(abi::kindsAt(level) | enabled)) | disabled, modelFiles};
+  return Checks{level, (abi::kindsAt(abi::Level::Strict) & ~(abi::kindsAt(level) | enabled)) | disabled, modelFiles,
+                countsCoverage};
 }
 
 void printHelp(llvm::StringRef command, llvm::raw_ostream& out) {
-  out << "Usage: " << command << " [Belay's flags] [Clang's flags and inputs]\n\n"
-      << "Compiles and links as Clang 22 does, with Belay's memory checks built in.\n\n"
-      << "  --belay-checks=fast|full|strict  the level of checking (default: full)\n"
-      << "  --belay-enable=KIND[,KIND]       add kinds to the level\n"
-      << "  --belay-disable=KIND[,KIND]      take kinds from the level\n"
-      << "  --belay-models=FILE              check calls of the functions that the file describes\n"
-      << "  --belay-help                     print this page (--help prints Clang's)\n\n"
-      << "Kinds, with the lowest level that has each:\n";
+  out << "Usage: " << command << " [Belay's flags] [Clang's flags and inputs]\n\n" << kPurpose << "\n\n";
+  for (const Flag& flag : kFlags)
+    out << llvm::formatv("  {0,-22} {1}\n", std::string(flag.name).append(flag.value), flag.meaning);
+  out << "\nKinds, with the lowest level that has each:\n";
   for (const abi::KindInfo& info : abi::kKinds) {
     out << llvm::formatv("  {0,-18} {1,-6} {2}\n", info.name, abi::kLevelNames[llvm::to_underlying(info.level)],
                          info.meaning);

@@ -18,6 +18,7 @@ struct Checks {
   abi::Level level;
   abi::KindSet disabled;
   std::vector<std::string> modelFiles;
+  bool countsCoverage;
 };
 
 /// Enabling or disabling a kind overrides the level, wherever the level stands.

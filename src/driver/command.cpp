@@ -1,12 +1,16 @@
 #include "driver/command.h"
-#include "abi/layout.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Path.h>
+
+#include "abi/layout.h"
 
 namespace belay::driver {
 namespace {
+
+constexpr char kCountingFlag[] = "-fprofile-instr-generate";
 
 /// The tree that holds this program in its `bin`.
 class Installation {
@@ -18,6 +22,18 @@ class Installation {
 
   [[nodiscard]] std::string includeDirectory() const { return prefix_ + "/include"; }
   [[nodiscard]] std::string partDirectory() const { return prefix_ + "/lib/belay"; }
+
+  /// A linker takes numbers on its command line, but no strings.
+  [[nodiscard]] std::vector<std::string> toolPathSymbols() const {
+    const std::string path = prefix_ + "/bin/belay";
+    std::vector<std::string> words;
+    for (std::size_t index = 0; index < abi::kToolPathWords && 8 * index < path.size(); ++index) {
+      std::uint64_t value = 0;
+      path.copy(reinterpret_cast<char*>(&value), sizeof value, 8 * index);
+      words.push_back(llvm::formatv("--defsym=" BELAY_TOOL_SYMBOL "{0}{1}={2:x}", index / 8, index % 8, value));
+    }
+    return words;
+  }
 
   /// The path of a part. `check` fails afterwards if it is not there.
   std::string part(const char* name) {
@@ -48,17 +64,23 @@ std::vector<std::string> runtimeWords(Link link, Installation& installation) {
               "--pop-state",
               "-rpath",
               installation.partDirectory()};
-    case Link::Static:
-      return {"--whole-archive", installation.part("libbelay_rt.a"), "--no-whole-archive",
-              "@" + installation.part("static.flags")};
+    case Link::Static: {
+      std::vector<std::string> words = installation.toolPathSymbols();
+      llvm::append_values(words, "--whole-archive", installation.part("libbelay_rt.a"), "--no-whole-archive",
+                          "@" + installation.part("static.flags"));
+      return words;
+    }
   }
   return {};
 }
 
-std::vector<std::string> linkerWords(const Invocation& invocation, Installation& installation) {
+std::vector<std::string> linkerWords(const Invocation& invocation, const Checks& checks, Installation& installation) {
   std::vector<std::string> words = runtimeWords(invocation.link, installation);
   if (words.empty()) return words;
   if (invocation.isProbe) words.emplace_back("--defsym=" BELAY_PROBE_SYMBOL "=1");  // it may use a checked library
+  if (!invocation.isProbe && (checks.countsCoverage || llvm::is_contained(invocation.arguments, kCountingFlag))) {
+    words.push_back(installation.part("coverage.o"));
+  }
   if (invocation.usesFuzzer) {
     llvm::append_values(words, "--wrap=__sanitizer_set_death_callback",
                         "--wrap=__sanitizer_install_malloc_and_free_hooks");
@@ -75,6 +97,10 @@ std::vector<std::string> compilerFlags(const Invocation& invocation, const Check
                         "-fplugin-arg-belay-level=" + std::to_string(static_cast<int>(checks.level)),
                         "-fno-omit-frame-pointer", "-fno-delete-null-pointer-checks", "-fno-discard-value-names",
                         "-D__BELAY__=1");
+    flags.emplace_back("-Wno-pass-failed");  // checks can keep a loop from doing as its pragma asks
+    // Counts are worked out from one another, so threads must lose none.
+    if (checks.countsCoverage)
+      llvm::append_values(flags, kCountingFlag, "-fcoverage-mapping", "-fprofile-update=atomic");
     for (const std::string& file : checks.modelFiles) {
       llvm::append_values(flags, "-fplugin-arg-belay-models=" + file, "-Xclang", "-fdepfile-entry=" + file);
     }
@@ -90,7 +116,7 @@ llvm::Expected<std::vector<std::string>> clangArguments(const Invocation& invoca
   std::vector<std::string> arguments;
   // The runtime comes first, so that its allocator wins the symbol search. The joined form of -Xlinker keeps
   // commas whole, and leaves a response file for the linker to expand.
-  for (const std::string& word : linkerWords(invocation, installation)) {
+  for (const std::string& word : linkerWords(invocation, checks, installation)) {
     arguments.push_back("--for-linker=" + word);
   }
   llvm::append_range(arguments, invocation.arguments);

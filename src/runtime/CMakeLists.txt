@@ -27,7 +27,7 @@ set_target_properties(belay_rt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${BELAY_LIB_D
 
 add_library(belay_rt_static STATIC ${wrappers} libc/new_delete.cpp platform/linkage_static.cpp)
 target_link_libraries(belay_rt_static PRIVATE belay_runtime_core)
-target_compile_definitions(belay_rt_static PRIVATE BELAY_STATIC BELAY_BIN_DIR="${BELAY_BIN_DIR}")
+target_compile_definitions(belay_rt_static PRIVATE BELAY_STATIC)
 set_target_properties(belay_rt_static PROPERTIES OUTPUT_NAME belay_rt ARCHIVE_OUTPUT_DIRECTORY ${BELAY_LIB_DIR})
 
 configure_file(static.flags ${BELAY_LIB_DIR}/static.flags COPYONLY)

@@ -1,4 +1,5 @@
-set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+# The library asks for loops to be unrolled, which instrumentation can prevent.
+set(sanitizers -Wno-pass-failed -Wno-missing-field-initializers -fsanitize=address,undefined -fno-sanitize-recover=all)
 
 # The report code once more, instrumented.
 get_target_property(sources belay_reports SOURCES)

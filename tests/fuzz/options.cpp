@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   for (const OptionInfo& option : kOptions) {
     const std::uint32_t largest = option.type == OptionType::Kinds ? kindsAt(Level::Strict) : option.largest;
-    require(options.*option.member <= largest, "values stay in range");
+    require(option.type == OptionType::Path || options.*option.member <= largest, "values stay in range");
   }
   return 0;
 }

@@ -22,7 +22,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (const char* name : {"a.c", "a.cpp"}) sources.addFile(name, 0, llvm::MemoryBuffer::getMemBufferCopy(source));
   std::string report;
   llvm::raw_string_ostream out(report);
-  printReport(*finding, sources, /*color=*/false, out);
+  printReport(*finding, snippetsOf(*finding, sources), /*color=*/false, out);
 
   const std::string tag = " [belay:" + std::string(belay::abi::nameOf(finding->kind)) + "]\n";
   require(report.find(tag) + tag.size() == report.find('\n') + 1, "the first line ends with the kind");

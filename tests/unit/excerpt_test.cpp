@@ -1,6 +1,7 @@
 #include "tool/text/excerpt.h"
 
 #include <gtest/gtest.h>
+#include "tool/text/snippets.h"
 
 namespace belay::tool {
 namespace {
@@ -10,8 +11,10 @@ std::string show(llvm::StringRef source, std::uint32_t line, std::uint32_t colum
   place.line = line;
   place.column = column;
   place.text = text;
-  const std::optional<Excerpt> excerpt = excerptOf(source, place);
-  return excerpt ? excerpt->line + "\n" + excerpt->marks : "none";
+  const std::vector<std::string> lines = linesOf(source, line, line);
+  if (lines.empty()) return "none";
+  const Excerpt excerpt = excerptOf(lines.front(), place);
+  return excerpt.line + "\n" + excerpt.marks;
 }
 
 TEST(Excerpt, UnderlinesOnlyTextThatIsThere) {

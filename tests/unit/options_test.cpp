@@ -23,6 +23,14 @@ std::string pickValue(const OptionInfo& option, std::mt19937& random, std::uint3
   return names;
 }
 
+constexpr std::string_view kPaths[] = {"out", "/tmp/a=b", "my results, café/x", "a:b halt=1", ""};
+
+std::string spell(std::string_view path, std::mt19937& random) {
+  const bool needsQuotes = path.empty() || path.find(':') != std::string_view::npos;
+  const std::string quote = std::array{"'", "\"", ""}[random() % (needsQuotes ? 2 : 3)];
+  return quote + std::string(path) + quote;
+}
+
 std::string refusalOf(std::string_view text) {
   Options options;
   std::ostringstream message;
@@ -31,24 +39,27 @@ std::string refusalOf(std::string_view text) {
 }
 
 TEST(Options, TheLastSettingWinsWhateverTheSeparators) {
-  constexpr std::string_view kSeparators = ":, \t\r\n";
   for (unsigned seed = 0; seed < 2000; ++seed) {
     std::mt19937 random(seed);
     Options expected;
     std::string text;
     for (auto settings = random() % 8; settings > 0; --settings) {
       const OptionInfo& option = kOptions[random() % kOptions.size()];
-      text += std::string(option.name) + "=" + pickValue(option, random, expected.*option.member);
+      const bool isPath = option.type == OptionType::Path;
+      if (isPath) expected.*option.path = kPaths[random() % std::size(kPaths)];
+      text += std::string(option.name) + "=" +
+              (isPath ? spell(expected.*option.path, random) : pickValue(option, random, expected.*option.member));
       for (auto gap = 1 + (random() % 3); gap > 0; --gap) text += kSeparators[random() % kSeparators.size()];
     }
     Options parsed;
     ASSERT_FALSE(parseOptions(parsed, text)) << text;
-    for (const OptionInfo& option : kOptions) ASSERT_EQ(parsed.*option.member, expected.*option.member) << text;
+    ASSERT_TRUE(parsed == expected) << text;
   }
 }
 
 TEST(Options, ARefusedValueChangesNothing) {
   for (const OptionInfo& option : kOptions) {
+    if (option.type == OptionType::Path) continue;
     for (const std::string& value :
          std::initializer_list<std::string>{std::to_string(option.largest + 1), "-1", "1x", "4294967296", "yes", "+"}) {
       Options options;

@@ -7,6 +7,7 @@
 #include "runtime/findings/fuzzing.h"
 #include "runtime/leaks/stamps.h"
 #include "runtime/leaks/watcher.h"
+#include "runtime/results/heap_profile.h"
 #include "runtime/scan/scan.h"
 #include "runtime/threads/callers.h"
 #include "runtime/threads/traces.h"
@@ -41,7 +42,12 @@ struct Request {
       allocate(thread.heap, request.size, std::max<std::uint64_t>(request.alignment, kHeapAlignment), origin, contents);
   if (start == 0) [[unlikely]] {
     errno = ENOMEM;
-  } else if (fuzzer.allocated != nullptr) [[unlikely]] {
+    return nullptr;
+  }
+  if (profilesHeap) [[unlikely]] {
+    countAllocation(trace, request.size);
+  }
+  if (fuzzer.allocated != nullptr) [[unlikely]] {
     fuzzer.allocated(at<void>(start), request.size);
   }
   return at<void>(start);
@@ -91,6 +97,9 @@ struct Release {
   const TraceId trace = captureTrace(thread, caller);
   if (const std::optional<Record> record = checkRelease(addressOf(pointer), how, caller)) {
     const Range block{record->start(), record->end()};
+    if (profilesHeap) [[unlikely]] {
+      countRelease(Origin::of(*record).traceId(), block.size());
+    }
     stampContents(block, trace);
     release(thread.heap, *record, block, trace);
     if (fuzzer.freed != nullptr) [[unlikely]] {

@@ -1,9 +1,6 @@
 #include "runtime/findings/record_writer.h"
 
-#include <cerrno>
-#include <climits>
-
-#include "runtime/findings/json_writer.h"
+#include "runtime/platform/json_writer.h"
 #include "runtime/platform/modules.h"
 #include "runtime/threads/departed.h"
 #include "runtime/threads/traces.h"
@@ -25,10 +22,7 @@ struct Frame {
 Frame frameAt(Address pc, std::optional<TraceId> when) {
   const std::optional<Module> module = when ? moduleAt(pc, *when) : moduleAt(pc);
   if (!module) return {"<unknown>", pc};
-  if (*module->path != 0) return {module->path, pc - module->bias};
-  static char program[PATH_MAX];
-  const long length = systemCall(SYS_readlink, "/proc/self/exe", program, sizeof program);
-  return {length > 0 ? std::string_view(program, length) : program_invocation_name, pc - module->bias};
+  return {pathOf(*module), pc - module->bias};
 }
 
 /// An address inside the instruction, where the stack has the one after it.

@@ -9,9 +9,12 @@
 #include "runtime/findings/fuzzing.h"
 #include "runtime/findings/record_writer.h"
 #include "runtime/findings/settings.h"
+#include "runtime/findings/tally.h"
 #include "runtime/findings/troubled_blocks.h"
 #include "runtime/platform/linkage.h"
 #include "runtime/platform/tool.h"
+#include "runtime/results/heap_profile.h"
+#include "runtime/results/log.h"
 #include "runtime/threads/traces.h"
 
 /// A place for a debugger to stop, with no lock held.
@@ -22,42 +25,12 @@ namespace {
 
 constexpr unsigned kKeyDepth = 12;
 constexpr unsigned kReportDepth = 48;
-constexpr std::uint64_t kBufferSize = MiB;
-
-/// Hashes. Any thread may look one up; adding needs `reportLock`.
-class HashSet {
- public:
-  [[nodiscard]] bool contains(std::uint64_t hash) const {
-    for (const Node* node = buckets_[hash % kBuckets].load(); node != nullptr; node = node->next) {
-      if (node->hash == hash) return true;
-    }
-    return false;
-  }
-
-  /// Returns whether it is new.
-  bool add(std::uint64_t hash) {
-    if (contains(hash)) return false;
-    std::atomic<Node*>& bucket = buckets_[hash % kBuckets];
-    Node* node = allocateInternal<Node>();
-    *node = {hash, bucket.load()};
-    bucket = node;
-    return true;
-  }
-
- private:
-  static constexpr std::uint64_t kBuckets = 4096;
-
-  struct Node {
-    std::uint64_t hash;
-    Node* next;
-  };
-
-  std::atomic<Node*> buckets_[kBuckets];
-};
+constexpr std::uint64_t kBufferSize = 2 * MiB;
 
 struct Tally {
-  HashSet keys;          // of the ways in which findings were reached
-  HashSet fingerprints;  // of those that were printed
+  FaultIndex byKey;  // the ways in which they were reached
+  FaultIndex byFingerprint;
+  Fault* latest;
   std::uint64_t printed[abi::kKinds.size()];
   std::uint64_t total;
   std::uint64_t summarised;
@@ -86,7 +59,7 @@ bool followsFromUnsetValue(const Finding& finding) {
 }
 
 /// Equal keys mean the same fault. Different keys may yet turn out to stand on the same line.
-std::uint64_t keyOf(const Finding& finding) {
+std::uint64_t keyOfPlace(const Finding& finding) {
   const auto kind = static_cast<std::uint64_t>(finding.kind);
   if (finding.kind == Kind::Uninitialized && finding.block.exists() && finding.site != nullptr &&
       finding.site->text.get() != nullptr) {
@@ -107,9 +80,17 @@ std::uint64_t keyOf(const Finding& finding) {
   return hashStack(self(), finding.caller, finding.atInstruction ? 1 : kKeyDepth, kind);
 }
 
+/// A suppression may name callers, and must not hide what others bring about.
+std::uint64_t keyOf(const Finding& finding) {
+  const std::uint64_t key = keyOfPlace(finding);
+  if (suppressing != abi::Suppressing::ByCallers) return key;
+  if (finding.kind == Kind::Leak || finding.trace) return hashFinish(hashStep(key, finding.block.origin.trace));
+  return hashStack(self(), finding.caller, finding.atInstruction ? 1 : kReportDepth, key);
+}
+
 std::uint64_t plainFingerprint(const Finding& finding) {
   const abi::Site* site = usersSite(finding.site);
-  if (site == nullptr) return keyOf(finding);
+  if (site == nullptr) return keyOfPlace(finding);
   const std::uint64_t file =
       hashStep(static_cast<std::uint64_t>(finding.kind), addressOf(site->scope.get()->file.get()));
   return hashFinish(hashStep(hashStep(file, site->line), addressOf(finding.related)));
@@ -125,22 +106,43 @@ bool wantsColour() {
   return target.starts_with("/dev/pts/") || target.starts_with("/dev/tty");
 }
 
-/// Returns the fingerprint and the text.
-std::pair<std::uint64_t, std::string_view> render(Tally& state, const Finding& finding) {
+struct Rendered {
+  std::uint64_t fingerprint;
+  bool isSuppressed;
+  std::string_view tag, entry;  ///< For the log.
+  std::string_view text;
+};
+
+Rendered render(Tally& state, const Finding& finding) {
   static Address pcs[kReportDepth];
   const std::span<const Address> stack =
       finding.trace ? traceWith(*finding.trace).pcs : unwindExactly(finding.caller.pc, pcs);
   Text record(state.record);
   writeRecord(record, finding, stack);
+  const char* config = suppressionsFile();
   std::optional<ToolResult> result =
-      runTool("internal-render", wantsColour() ? "--color" : nullptr, record.view(), state.rendered);
+      runTool({"internal-render", wantsColour() ? "--color" : nullptr, keepsResults() ? "--entry" : nullptr, config},
+              record.view(), state.rendered);
   if (result && result->status == 0) {
-    std::string_view fingerprint = abi::takeField(result->output, "\n");
-    return {takeNumber(fingerprint, 16), result->output};
+    std::string_view verdict = abi::takeField(result->output, "\n");
+    const std::string_view entry = keepsResults() ? abi::takeField(result->output, "\n") : "";
+    return {takeNumber(verdict, 16), !verdict.empty(), "finding", entry, result->output};
   }
   Text plain(state.rendered);
   writePlainReport(plain, finding, stack);
-  return {plainFingerprint(finding), plain.view()};
+  return {plainFingerprint(finding), false, "record", record.view(), plain.view()};
+}
+
+void logCount(const Fault& fault) {
+  char buffer[48];
+  addToLog("count", (Text(buffer) << fault.number << ' ' << fault.count.load()).view());
+}
+
+/// A process that is killed has logged at least half of each count.
+void countRepeats(Tally& state, Fault& fault, std::uint64_t times) {
+  if (!fault.isSuppressed) state.repeats += times;
+  const std::uint64_t before = fault.count.fetch_add(times);
+  if (std::bit_width(before) != std::bit_width(before + times)) logCount(fault);
 }
 
 void printSummary(Tally& state) {
@@ -167,17 +169,30 @@ bool reportNew(const Finding& finding, std::uint64_t key) {
   }
   Tally& state = *tally.load();
   if (finding.isNote) {
-    printError(render(state, finding).second);
+    printError(render(state, finding).text);
     return false;
   }
-  if (finding.loss != nullptr) state.repeats += finding.loss->repeats;
-  const auto [fingerprint, text] =
-      state.keys.add(key) ? render(state, finding) : std::pair<std::uint64_t, std::string_view>{};
-  if (text.empty() || !state.fingerprints.add(fingerprint)) {
-    ++state.repeats;
+  const std::uint64_t more = finding.loss != nullptr ? finding.loss->repeats : 0;
+  Fault* fault = state.byKey.find(key);
+  Rendered rendered{};
+  if (fault == nullptr) {
+    rendered = render(state, finding);
+    fault = state.byFingerprint.find(rendered.fingerprint);
+    if (fault != nullptr) state.byKey.add(key, *fault);
+  }
+  if (fault != nullptr) {
+    countRepeats(state, *fault, 1 + more);
     return false;
   }
-  printError(text);
+  state.latest = fault = new (allocateInternal<Fault>())
+      Fault{state.latest != nullptr ? state.latest->number + 1 : 0, rendered.isSuppressed, state.latest, 1};
+  char tag[32];
+  addToLog((Text(tag) << rendered.tag << ' ' << fault->number).view(), rendered.entry);
+  state.byKey.add(key, *fault);
+  state.byFingerprint.add(rendered.fingerprint, *fault);
+  countRepeats(state, *fault, more);
+  if (rendered.isSuppressed) return false;
+  printError(rendered.text);
   ++state.printed[static_cast<unsigned>(finding.kind)];
   ++state.total;
   return true;
@@ -192,10 +207,18 @@ bool reportInTurn(const Finding& finding, std::uint64_t key) {
   return isNew;
 }
 
+void closeBooks(Tally& state) {
+  for (const Fault* fault = state.latest; fault != nullptr; fault = fault->earlier) {
+    if (!std::has_single_bit(fault->count.load())) logCount(*fault);
+  }
+  printSummary(state);
+}
+
 [[noreturn]] void halt() {
   const SignalsBlocked blocked;
   reportLock.lock();
-  printSummary(*tally.load());
+  finishHeapProfile();
+  closeBooks(*tally.load());
   if (fuzzer.saveInput != nullptr) fuzzer.saveInput();
   exitNow(static_cast<int>(options.exitCode));
 }
@@ -208,9 +231,10 @@ void report(const Finding& finding) {
   if (!finding.isNote && (isDisabled(finding) || followsFromUnsetValue(finding))) return;
   noteTrouble(finding);
   const std::uint64_t key = keyOf(finding);
-  if (Tally* state = tally.load();
-      state != nullptr && !finding.isNote && finding.loss == nullptr && state->keys.contains(key)) {
-    ++state->repeats;
+  Tally* state = tally.load();
+  if (Fault* known =
+          state != nullptr && !finding.isNote && finding.loss == nullptr ? state->byKey.find(key) : nullptr) {
+    countRepeats(*state, *known, 1);
     return;
   }
   const int savedErrno = errno;
@@ -230,10 +254,13 @@ bool isTurnedOff(Kind kind, bool canHaveSite) {
 
 int conclude(int status) {
   Tally* state = tally.load();
-  if (state == nullptr || state->process != systemCall(SYS_getpid)) return status;  // a vfork child shares the tally
+  if (state != nullptr ? state->process != systemCall(SYS_getpid) : !keepsResults())
+    return status;  // a vfork child shares the tally
   const SignalsBlocked blocked;
   const Locked locked(reportLock);
-  printSummary(*state);
+  finishHeapProfile();
+  if (state == nullptr) return status;
+  closeBooks(*state);
   return status % 256 == 0 && state->total != 0 ? static_cast<int>(options.exitCode) : status;
 }
 

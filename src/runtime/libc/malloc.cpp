@@ -32,9 +32,15 @@ std::uint64_t product(std::size_t count, std::size_t size) {
   if (!record) return allocateBlock(thread, {size}, trace);
   const Range old{record->start(), record->end()};
   void* fresh = nullptr;
+  // The program never has both blocks.
+  const TraceId born = Origin::of(*record).traceId();
+  if (profilesHeap) countRelease(born, old.size());
   if (size != 0) {
     fresh = allocateBlock(thread, {.size = size, .isFilledByCaller = true}, trace);
-    if (fresh == nullptr) return nullptr;
+    if (fresh == nullptr) {
+      if (profilesHeap) countRelease(born, old.size(), true);
+      return nullptr;
+    }
     const std::uint64_t kept = std::min(size, old.size());
     if (anyCodeTracksUnset) {
       if (size > kept) fillFreshPart({addressOf(fresh) + kept, addressOf(fresh) + size});

@@ -22,6 +22,8 @@
 #include "runtime/platform/linkage.h"
 #include "runtime/platform/modules.h"
 #include "runtime/platform/tool.h"
+#include "runtime/results/heap_profile.h"
+#include "runtime/results/log.h"
 #include "runtime/threads/callers.h"
 #include "runtime/threads/departed.h"
 #include "runtime/threads/traces.h"
@@ -63,6 +65,8 @@ void afterForkInChild() {
   forgetWatcher();
   watchThreadEnds();
   disinheritBlocks();
+  leaveParentsResults();
+  if (profilesHeap) startHeapProfile();
   ownProcess = systemCall(SYS_getpid);
 }
 
@@ -96,6 +100,11 @@ void atExit(int status, void* /*unused*/) {
   watchThreadEnds();
   locateTool();
   loadOptions();
+  if (!options.results.empty()) openResults(options.results);
+  if (keepsResults() && options.profileHeap != 0) {
+    traceDepth = abi::LiveHeap::kFrames;
+    startHeapProfile();
+  }
   if (options.historyDepth != 0) traceDepth = options.historyDepth;
   watchFatalSignals();
   pthread_atfork(beforeFork, afterFork, afterForkInChild);
@@ -178,7 +187,8 @@ void belay_addFile(std::uint32_t disabledKinds, std::uint32_t flags) {
   if ((flags & kTracksLosses) != 0 && !isTurnedOff(Kind::Leak, true) && !std::exchange(anyCodeTracksLosses, true)) {
     isWatcherWanted = options.watchLeaks != 0;
   }
-  if ((flags & kUnoptimised) != 0 && options.historyDepth == 0) traceDepth = kUnoptimisedTraceDepth;
+  if ((flags & kUnoptimised) != 0 && options.historyDepth == 0)
+    traceDepth = std::max(traceDepth, kUnoptimisedTraceDepth);
 }
 
 }  // namespace belay::abi

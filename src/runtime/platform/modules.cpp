@@ -3,6 +3,7 @@
 #include <link.h>
 
 #include <sys/mman.h>
+#include <climits>
 #include <span>
 
 namespace belay::runtime {
@@ -32,6 +33,13 @@ Module describe(const dl_phdr_info& module, const Elf64_Phdr& header, Range segm
 }
 
 }  // namespace
+
+const char* pathOf(const Module& module) {
+  if (*module.path != 0) return module.path;
+  static char program[PATH_MAX];
+  if (program[0] == 0) systemCall(SYS_readlink, "/proc/self/exe", program, sizeof program - 1);
+  return program[0] != 0 ? program : program_invocation_name;
+}
 
 void forEachCodeSegment(void (*visit)(const Module&, void*), void* context) {
   forEachSegment([=](const dl_phdr_info& module, const Elf64_Phdr& header, Range segment) {

@@ -16,6 +16,9 @@ struct Module {
 
 std::optional<Module> moduleAt(Address address);
 
+/// That of the program too.
+const char* pathOf(const Module& module);
+
 void forEachCodeSegment(void (*visit)(const Module& module, void* context), void* context);
 
 /// Calls `visit` with each writable segment of each module.

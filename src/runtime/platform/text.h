@@ -15,6 +15,11 @@ struct Hex {
   std::uint64_t value;
 };
 
+/// Hexadecimal, with no prefix.
+struct Digits {
+  std::uint64_t value;
+};
+
 class Text {
  public:
   explicit Text(std::span<char> buffer) : buffer_(buffer) { buffer_[0] = 0; }
@@ -29,6 +34,7 @@ class Text {
 
   Text& operator<<(char character) { return *this << std::string_view(&character, 1); }
   Text& operator<<(std::integral auto number) { return append(number, 10); }
+  Text& operator<<(Digits number) { return append(number.value, 16); }
   Text& operator<<(Hex number) { return (*this << "0x").append(number.value, 16); }
 
   [[nodiscard]] std::string_view view() const { return {buffer_.data(), length_}; }

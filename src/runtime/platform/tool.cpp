@@ -22,7 +22,7 @@ constexpr int kCannotRun = 127;
 char toolPath[PATH_MAX];
 
 struct Job {
-  const char* arguments[4];
+  const char* arguments[8];
   std::string_view input;
   std::span<char> output;
   Address stacks;
@@ -30,12 +30,17 @@ struct Job {
 };
 
 /// Runs `body` in a child that shares our memory, and returns its wait status.
-int runChild(int (*body)(void*), Job& job, Address stackTop) {
-  const int child = clone(body, at<void>(stackTop), CLONE_VM | CLONE_VFORK, &job);
+int runChild(int (*body)(void*), void* context, Address stackTop) {
+  const int child = clone(body, at<void>(stackTop), CLONE_VM | CLONE_VFORK, context);
   int status = -1;
   while (child > 0 && systemCall(SYS_wait4, child, &status, __WALL, nullptr) == -EINTR) {
   }
   return status;
+}
+
+void closeAll() {
+  for (int descriptor = 0; descriptor <= 2; ++descriptor) systemCall(SYS_close, descriptor);
+  systemCall(SYS_close_range, 0, INT_MAX, 0);
 }
 
 int becomeTool(void* job) {
@@ -48,13 +53,12 @@ int goBetween(void* context) {
   Job& job = *static_cast<Job*>(context);
   const std::uint64_t defaultAction[4] = {};
   systemCall(SYS_rt_sigaction, SIGCHLD, defaultAction, nullptr, sizeof(std::uint64_t));
-  for (int descriptor = 0; descriptor <= 2; ++descriptor) systemCall(SYS_close, descriptor);
-  systemCall(SYS_close_range, 0, INT_MAX, 0);
+  closeAll();
   for (int descriptor = 0; descriptor <= 2; ++descriptor) {
     if (systemCall(SYS_memfd_create, "belay", 0) != descriptor) return kCannotRun;
   }
   if (!writeAll(0, job.input) || systemCall(SYS_lseek, 0, 0, SEEK_SET) != 0) return kCannotRun;
-  const int status = runChild(becomeTool, job, job.stacks + kStackSize);
+  const int status = runChild(becomeTool, &job, job.stacks + kStackSize);
   const long length = systemCall(SYS_pread64, 1, job.output.data(), job.output.size(), 0);
   if (WIFEXITED(status) && WEXITSTATUS(status) != kCannotRun && length >= 0) {
     job.result = ToolResult{WEXITSTATUS(status), {job.output.data(), static_cast<std::size_t>(length)}};
@@ -70,13 +74,33 @@ void locateTool() {
   appendToolPath(path);
 }
 
-std::optional<ToolResult> runTool(const char* command, const char* argument, std::string_view input,
+long runAside(long (*body)(void*), void* context) {
+  struct Errand {
+    long (*body)(void*);
+    void* context;
+    long result;
+  } errand{body, context, -EAGAIN};
+  const auto start = [](void* given) {
+    Errand& own = *static_cast<Errand*>(given);
+    closeAll();
+    own.result = own.body(own.context);
+    return 0;
+  };
+  alignas(16) char stack[2048];
+  const int savedErrno = errno;
+  runChild(start, &errand, addressOf(std::end(stack)));
+  errno = savedErrno;
+  return errand.result;
+}
+
+std::optional<ToolResult> runTool(std::initializer_list<const char*> arguments, std::string_view input,
                                   std::span<char> output) {
   static Address stacks;
   if (stacks == 0) stacks = allocateInternal(2 * kStackSize);
-  Job job{{toolPath, command, argument, nullptr}, input, output, stacks, std::nullopt};
+  Job job{{toolPath}, input, output, stacks, std::nullopt};
+  std::ranges::remove_copy(arguments, job.arguments + 1, nullptr);
   const int savedErrno = errno;
-  runChild(goBetween, job, stacks + 2 * kStackSize);
+  runChild(goBetween, &job, stacks + 2 * kStackSize);
   errno = savedErrno;
   return job.result;
 }

@@ -15,9 +15,9 @@ class Symbolizer {
 
   /// Expands every stack to source frames, drops the runtime's, and finds the type of a block from `new`.
   void symbolize(Finding& finding);
+  void symbolize(Stack& stack);
 
  private:
-  void symbolize(Stack& stack);
   void symbolize(Block& block);
 
   llvm::symbolize::LLVMSymbolizer debugInfo_;

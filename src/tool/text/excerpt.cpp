@@ -20,18 +20,6 @@ struct Cell {
   bool marked;
 };
 
-/// Lines end as they do for Clang: at LF, CR or CRLF.
-std::optional<llvm::StringRef> lineOf(llvm::StringRef source, std::uint32_t number) {
-  for (; !source.empty(); --number) {
-    const llvm::StringRef line = source.take_front(source.find_first_of("\r\n"));
-    if (number == 1) return line.rtrim(" \t");
-    source = source.drop_front(line.size());
-    source.consume_front("\r");
-    source.consume_front("\n");
-  }
-  return std::nullopt;
-}
-
 /// How many bytes of `rest`, the line from the place's column on, belong to the expression.
 std::size_t markedLength(llvm::StringRef rest, llvm::StringRef text) {
   const bool continuesBelow = text.starts_with(rest);
@@ -62,10 +50,17 @@ std::size_t windowStart(const std::vector<Cell>& cells) {
 
 }  // namespace
 
-std::optional<Excerpt> excerptOf(llvm::StringRef source, const Frame& place) {
-  const std::optional<llvm::StringRef> line = lineOf(source, place.line);
-  if (!line) return std::nullopt;
-  const std::vector<Cell> cells = layOut(*line, place);
+std::array<std::string, 3> partsOf(llvm::StringRef line, const Frame& place) {
+  std::array<std::string, 3> parts;
+  for (const Cell& cell : layOut(line, place)) {
+    const std::size_t unmarked = parts[1].empty() ? 0 : 2;
+    parts[cell.marked ? 1 : unmarked] += cell.glyph.shown;
+  }
+  return parts;
+}
+
+Excerpt excerptOf(llvm::StringRef line, const Frame& place) {
+  const std::vector<Cell> cells = layOut(line, place);
   const std::size_t start = windowStart(cells);
 
   Excerpt excerpt;

@@ -3,7 +3,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
-#include <optional>
+#include <array>
 #include <string>
 
 #include "tool/finding/frame.h"
@@ -16,7 +16,9 @@ struct Excerpt {
 };
 
 /// Underlines the place's text if the line has it at that column, and otherwise puts a caret there.
-/// Nothing where `source`, a whole file, lacks the line.
-std::optional<Excerpt> excerptOf(llvm::StringRef source, const Frame& place);
+Excerpt excerptOf(llvm::StringRef line, const Frame& place);
+
+/// The same line in three parts, for a page to show: before, in and after the mark.
+std::array<std::string, 3> partsOf(llvm::StringRef line, const Frame& place);
 
 }  // namespace belay::tool

@@ -8,10 +8,8 @@
 #include "tool/text/excerpt.h"
 #include "tool/text/glyphs.h"
 #include "tool/text/short_stack.h"
-#include "tool/wording/details.h"
 #include "tool/wording/headline.h"
 #include "tool/wording/history.h"
-#include "tool/wording/leaks.h"
 
 namespace belay::tool {
 namespace {
@@ -27,8 +25,7 @@ constexpr llvm::StringLiteral kMargin = "1;34";
 
 class Printer {
  public:
-  Printer(llvm::vfs::FileSystem& sources, bool color, llvm::raw_ostream& out)
-      : sources_(sources), color_(color), out_(out) {}
+  Printer(const Snippets& sources, bool color, llvm::raw_ostream& out) : sources_(sources), color_(color), out_(out) {}
 
   void error(const Frame& place, const std::string& message, abi::Kind kind) {
     out_ << paint(kStrong, place.location() + ":") << ' ' << paint(kError, "error:") << ' ' << paint(kStrong, message)
@@ -42,7 +39,8 @@ class Printer {
     excerpt(place, kNote);
   }
 
-  void section(llvm::StringRef label, llvm::ArrayRef<std::string> lines) {
+  void section(const Section& part) {
+    const auto& [label, lines] = part;
     for (const std::string& line : lines) {
       const std::string margin = &line == lines.data() && !label.empty() ? label.str() + ":" : "";
       out_ << paint(kMargin, llvm::formatv("{0,8}", margin).str()) << ' ';
@@ -61,51 +59,45 @@ class Printer {
   }
 
   void excerpt(const Frame& place, llvm::StringRef rendition) {
-    if (!place.hasLine()) return;
-    // A program compiled from a pipe or a terminal names a file that would block.
-    const auto status = sources_.status(place.file.path());
-    if (!status || !status->isRegularFile()) return;
-    const auto file = sources_.getBufferForFile(place.file.path());
-    if (!file) return;
-    const std::optional<Excerpt> found = excerptOf((*file)->getBuffer(), place);
-    if (!found) return;
+    const Snippet* snippet = snippetAt(sources_, place);
+    if (snippet == nullptr) return;
+    const Excerpt found = excerptOf(snippet->lines[place.line - snippet->first], place);
     const std::string number = llvm::formatv("{0,6}", place.line);
     out_ << paint(kMargin, number + " |");
-    endLine(found->line.empty() ? "" : " " + found->line);
-    if (found->marks.empty()) return;
-    out_ << paint(kMargin, std::string(number.size(), ' ') + " |") << ' ' << paint(rendition, found->marks) << '\n';
+    endLine(found.line.empty() ? "" : " " + found.line);
+    if (found.marks.empty()) return;
+    out_ << paint(kMargin, std::string(number.size(), ' ') + " |") << ' ' << paint(rendition, found.marks) << '\n';
   }
 
-  llvm::vfs::FileSystem& sources_;
+  const Snippets& sources_;
   bool color_;
   llvm::raw_ostream& out_;
 };
 
 }  // namespace
 
-void printReport(const Finding& finding, llvm::vfs::FileSystem& sources, bool color, llvm::raw_ostream& out) {
+void printReport(const Finding& finding, const Snippets& sources, bool color, llvm::raw_ostream& out,
+                 llvm::ArrayRef<Section> last) {
   Printer printer(sources, color, out);
   if (finding.isNote) {
     printer.note(placeOf(finding.stack), headlineOf(finding));
   } else {
     printer.error(placeOf(finding.stack), headlineOf(finding), finding.kind);
   }
-  if (finding.kind == abi::Kind::Leak) {
-    printer.section("lost", describeLoss(finding));
-    printer.section("cycle", describeCycle(finding));
-  } else {
-    printer.section(finding.kind == abi::Kind::FatalSignal ? "signal" : "access", describeAccess(finding));
-  }
-  if (finding.kind != abi::Kind::DeclConflict) printer.section("stack", shortStack(finding.stack, kFaultStackLines));
-  printer.section(finding.kind == abi::Kind::Uninitialized ? "origin" : "block", describeBlock(finding));
+  const Details details = detailsOf(finding);
+  printer.section(details.event);
+  printer.section(details.cycle);
+  if (finding.kind != abi::Kind::DeclConflict) printer.section({"stack", shortStack(finding.stack, kFaultStackLines)});
+  printer.section(details.block);
   if (const auto geometry = geometryOf(finding); geometry && finding.kind == abi::Kind::OutOfBounds) {
-    printer.section("", drawDiagram(*geometry, nameOf(finding.operation)));
+    printer.section({"", drawDiagram(*geometry, nameOf(finding.operation))});
   }
-  if (const std::string advice = adviceFor(finding); !advice.empty()) printer.section("help", {advice});
+  printer.section(details.advice);
   for (const Step& step : historyOf(finding)) {
     printer.note(step.place, step.what);
-    printer.section("stack", shortStack(step.stack, kHistoryStackLines));
+    printer.section({"stack", shortStack(step.stack, kHistoryStackLines)});
   }
+  for (const Section& section : last) printer.section(section);
   out << '\n';
 }
 

@@ -13,14 +13,6 @@ using Frames = llvm::ArrayRef<Frame>;
 
 bool isOwn(const Frame& frame) { return frame.origin == Origin::User; }
 
-Frames withoutStartUp(Frames frames) {
-  const auto* main = llvm::find_if(frames, [](const Frame& frame) { return frame.function == "main"; });
-  if (main != frames.end()) return {frames.begin(), main + 1};
-  if (llvm::none_of(frames, isOwn)) return frames;
-  while (!isOwn(frames.back())) frames = frames.drop_back();
-  return frames;
-}
-
 std::string ownLine(const Frame& frame, std::size_t times) {
   return (frame.function.empty() ? "" : frame.function + " at ") + frame.location() +
          (times > 1 ? " (" + counted(times, "time") + ")" : "");
@@ -35,6 +27,14 @@ std::string libraryLine(Frames run) {
 }
 
 }  // namespace
+
+Frames withoutStartUp(Frames frames) {
+  const auto* main = llvm::find_if(frames, [](const Frame& frame) { return frame.function == "main"; });
+  if (main != frames.end()) return {frames.begin(), main + 1};
+  if (llvm::none_of(frames, isOwn)) return frames;
+  while (!isOwn(frames.back())) frames = frames.drop_back();
+  return frames;
+}
 
 std::vector<std::string> shortStack(const Stack& stack, std::size_t mostLines) {
   Frames frames = withoutStartUp(stack);

@@ -4,6 +4,7 @@
 
 #include "tool/finding/geometry.h"
 #include "tool/finding/record.h"
+#include "tool/wording/leaks.h"
 #include "tool/wording/phrases.h"
 
 namespace belay::tool {
@@ -70,8 +71,6 @@ std::string positionLine(const Finding& finding, const Geometry& geometry) {
   return begin == bounds.begin ? "the access" + overrun + "the end of " + whole : inside + " and" + overrun + "its end";
 }
 
-}  // namespace
-
 std::vector<std::string> describeAccess(const Finding& finding) {
   if (finding.kind == abi::Kind::Uninitialized) return {unsetLine(finding)};
   if (!finding.message.empty() && finding.operation == Operation::None) return {};
@@ -123,6 +122,20 @@ std::string adviceFor(const Finding& finding) {
   if (allocator.empty()) return {};
   const std::string release = allocator.starts_with("new") ? "delete" + allocator.substr(3) : "free";
   return "a block from " + code(allocator) + " is released with " + code(release);
+}
+
+}  // namespace
+
+Details detailsOf(const Finding& finding) {
+  Details details{.block = {finding.kind == abi::Kind::Uninitialized ? "origin" : "block", describeBlock(finding)}};
+  if (finding.kind == abi::Kind::Leak) {
+    details.event = {"lost", describeLoss(finding)};
+    details.cycle = {"cycle", describeCycle(finding)};
+  } else {
+    details.event = {finding.kind == abi::Kind::FatalSignal ? "signal" : "access", describeAccess(finding)};
+  }
+  if (std::string advice = adviceFor(finding); !advice.empty()) details.advice = {"help", {std::move(advice)}};
+  return details;
 }
 
 }  // namespace belay::tool

@@ -1,6 +1,8 @@
 // What a report says below its headline, as sentences that any output format can lay out.
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
+
 #include <string>
 #include <vector>
 
@@ -8,13 +10,18 @@
 
 namespace belay::tool {
 
-/// The operation, its size, address and thread; then any library argument and why the address is unusable.
-std::vector<std::string> describeAccess(const Finding& finding);
+struct Section {
+  llvm::StringRef label;
+  std::vector<std::string> lines;  ///< None where it does not apply.
+};
 
-/// The block and member, and where the access lies against them. Empty where the finding has neither.
-std::vector<std::string> describeBlock(const Finding& finding);
+struct Details {
+  Section event;   ///< The operation, its size, address and thread; or what was lost.
+  Section cycle;   ///< Who points at whom.
+  Section block;   ///< The block and member, and where the access lies against them.
+  Section advice;  ///< The usual cause, where the finding points to one.
+};
 
-/// The usual cause, where the finding points to one. Otherwise empty.
-std::string adviceFor(const Finding& finding);
+Details detailsOf(const Finding& finding);
 
 }  // namespace belay::tool

@@ -1,6 +1,7 @@
 #include "tool/wording/phrases.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace belay::tool {
 namespace {
@@ -44,6 +45,13 @@ std::string code(llvm::StringRef text) {
 
 std::string counted(std::uint64_t count, llvm::StringRef noun) {
   return std::to_string(count) + " " + noun.str() + (count == 1 ? "" : "s");
+}
+
+std::string amount(std::uint64_t count) {
+  if (count < 1024) return bytes(count);
+  const unsigned power = (std::bit_width(count) - 1) / 10;
+  return llvm::formatv("{0:f1} {1}iB", static_cast<double>(count) / static_cast<double>(1ULL << (10 * power)),
+                       " KMGTPE"[power]);
 }
 
 std::string threadName(std::uint64_t thread) {

@@ -18,6 +18,18 @@ std::string counted(std::uint64_t count, llvm::StringRef noun);
 
 inline std::string bytes(std::uint64_t count) { return counted(count, "byte"); }
 
+/// Such as "1.5 MiB".
+std::string amount(std::uint64_t count);
+
+/// For a misspelt name. One that has the given one in it is nearer than any other.
+llvm::StringRef nearestName(llvm::StringRef given, const auto& names) {
+  const auto distance = [given](llvm::StringRef name) {
+    return std::pair(!name.contains_insensitive(given), name.edit_distance_insensitive(given));
+  };
+  return *std::min_element(names.begin(), names.end(),
+                           [&](llvm::StringRef one, llvm::StringRef other) { return distance(one) < distance(other); });
+}
+
 /// "the main thread" or "thread 2".
 std::string threadName(std::uint64_t thread);
 

@@ -1,4 +1,4 @@
-#include "runtime/findings/json_writer.h"
+#include "runtime/platform/json_writer.h"
 
 #include <llvm/Support/JSON.h>
 

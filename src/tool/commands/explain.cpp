@@ -2,8 +2,9 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
-#include "tool/commands.h"
+#include "tool/commands/commands.h"
 #include "tool/explain/example.h"
+#include "tool/wording/phrases.h"
 
 namespace belay::tool {
 namespace {
@@ -48,15 +49,6 @@ void printSection(const KindInfo& kind) {
   outs() << "\nThe fix:\n\n```diff\n" << example.fix << "```\n";
 }
 
-/// A name that has the given one in it is nearer than any other.
-std::string_view nearestName(StringRef given) {
-  const auto distance = [given](const KindInfo& kind) {
-    const StringRef name = kind.name;
-    return std::pair(!name.contains_insensitive(given), name.edit_distance_insensitive(given));
-  };
-  return std::ranges::min(abi::kKinds, {}, distance).name;
-}
-
 }  // namespace
 
 int listKinds() {
@@ -76,7 +68,7 @@ int explainKind(const std::string& name) {
   }
   llvm::errs() << formatv(
       "belay: error: '{0}' is not a kind of finding; did you mean '{1}'? `belay explain` lists them\n", name,
-      nearestName(bare));
+      nearestName(bare, llvm::map_range(abi::kKinds, [](const KindInfo& kind) { return kind.name; })));
   return kUsageError;
 }
 
