@@ -43,6 +43,7 @@ add_subdirectory(src/compiler)
 add_subdirectory(src/runtime)
 add_subdirectory(src/coverage)
 add_subdirectory(src/tool)
+add_subdirectory(packaging)
 
 option(BELAY_TESTS "Build the unit tests and fuzzers" OFF)
 if(BELAY_TESTS)

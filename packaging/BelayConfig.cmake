@@ -1,14 +1,13 @@
 # find_package(Belay) gives these two functions and the imported command Belay::belay.
-if(CMAKE_VERSION VERSION_LESS 3.22)
+if(CMAKE_VERSION VERSION_LESS 4.4)
   set(Belay_FOUND FALSE)
-  set(Belay_NOT_FOUND_MESSAGE "Belay needs CMake 3.22 or later")
+  set(Belay_NOT_FOUND_MESSAGE "Belay needs CMake 4.4 or later")
   return()
 endif()
-cmake_policy(VERSION 3.22)
+cmake_policy(VERSION 4.4)
 
 if(NOT TARGET Belay::belay)
-  file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}" _belay_prefix)
-  get_filename_component(_belay_prefix "${_belay_prefix}/../../.." ABSOLUTE)
+  file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}/../../.." _belay_prefix)
   set_property(GLOBAL PROPERTY BELAY_PREFIX "${_belay_prefix}")
   add_executable(Belay::belay IMPORTED GLOBAL)
   set_target_properties(Belay::belay PROPERTIES IMPORTED_LOCATION "${_belay_prefix}/bin/belay")
@@ -31,16 +30,18 @@ function(belay_check)
   get_property(prefix GLOBAL PROPERTY BELAY_PREFIX)
   set(c "${prefix}/lib/belay/launch" "${prefix}/bin/belay-cc")
   set(cxx "${prefix}/lib/belay/launch" "${prefix}/bin/belay-c++")
+  # A program that is not checked itself must load the runtime first, for that to own the heap.
+  string(JOIN " " runtime "SHELL:-Wl,--push-state,--no-as-needed" "\"${prefix}/lib/belay/libbelay_rt.so\""
+    "-Wl,--pop-state -Xlinker -rpath -Xlinker" "\"${prefix}/lib/belay\"")
   foreach(target IN LISTS given_UNPARSED_ARGUMENTS)
     # Precompiled headers, modules and link-time optimisation would get the flags of the other compiler.
-    set_target_properties(${target} PROPERTIES
+    set_target_properties(${target} PROPERTIES BELAY_CHECKED ON
       C_COMPILER_LAUNCHER "${c}" CXX_COMPILER_LAUNCHER "${cxx}" C_LINKER_LAUNCHER "${c}" CXX_LINKER_LAUNCHER "${cxx}"
       DISABLE_PRECOMPILE_HEADERS ON CXX_SCAN_FOR_MODULES OFF INTERPROCEDURAL_OPTIMIZATION OFF)
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${given_FLAGS};-Wno-unknown-warning-option>")
     target_link_options(${target} PRIVATE ${given_FLAGS})
-    # A program that is not checked itself must load the runtime first, for that to own the heap.
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_OPTIONS
-      "$<BUILD_INTERFACE:SHELL:-Wl,--push-state,--no-as-needed \"${prefix}/lib/belay/libbelay_rt.so\" -Wl,--pop-state -Xlinker -rpath -Xlinker \"${prefix}/lib/belay\">")
+      "$<BUILD_INTERFACE:$<$<NOT:$<BOOL:$<TARGET_PROPERTY:BELAY_CHECKED>>>:${runtime}>>")
   endforeach()
 endfunction()
 
@@ -74,12 +75,13 @@ function(belay_report_tests)
     list(APPEND report --baseline "${baseline}")
   endif()
 
-  # CTest reads this when it starts, and all tests inherit its environment, those that are discovered later too.
-  set(script "${CMAKE_CURRENT_BINARY_DIR}/belay-tests.cmake")
-  file(WRITE "${script}" "set(belay_options [==[${options}]==])\n"
-    [=[set(ENV{BELAY_OPTIONS} "${belay_options}:$ENV{BELAY_OPTIONS}")]=] "\n")
-  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${script}")
-  # CTest runs the tests of a directory before those below it, and a serial test only when the others have finished.
   add_test(NAME belay-clear COMMAND sh -c [[rm -rf "$0" && mkdir -p "$0"]] "${results}/run")
   add_test(NAME belay-report COMMAND ${report})
+  set_tests_properties(belay-clear PROPERTIES FIXTURES_SETUP belay)
+  set_tests_properties(belay-report PROPERTIES FIXTURES_CLEANUP belay)
+
+  # First, since the other scripts may add tests.
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/belay-tests.cmake.in" belay-tests.cmake @ONLY)
+  get_property(others DIRECTORY PROPERTY TEST_INCLUDE_FILES)
+  set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/belay-tests.cmake" ${others})
 endfunction()

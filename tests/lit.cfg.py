@@ -27,7 +27,7 @@ except ValueError as error:
 config.name = "belay"
 config.test_format = ProgramOrScript(toolchain, levels)
 config.suffixes = [".c", ".cpp", ".test"]
-config.excludes = ["Inputs", "differential", "unit", "fuzz", "matrix", "soak", "support"]
+config.excludes = ["Inputs", "delivery", "differential", "unit", "fuzz", "matrix", "soak", "support"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "tests" / "lit")
 

@@ -14,4 +14,6 @@ add_library(belay_plugin MODULE ${frontend})
 target_link_libraries(belay_plugin PRIVATE belay_passes)
 # The library asks for the loop of std::find to be unrolled, which Clang cannot always do.
 target_compile_options(belay_plugin PRIVATE -Wno-pass-failed)
+# Clang may run with an older C++ library than the one that this is built with.
+target_link_options(belay_plugin PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL,--gc-sections)
 set_target_properties(belay_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${BELAY_LIB_DIR})

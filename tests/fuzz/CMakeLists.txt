@@ -4,6 +4,7 @@ set(sanitizers -Wno-pass-failed -Wno-missing-field-initializers -fsanitize=addre
 # The report code once more, instrumented.
 get_target_property(sources belay_reports SOURCES)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/tool/)
+list(APPEND sources ${PROJECT_SOURCE_DIR}/src/tool/heap/profile.cpp ${PROJECT_SOURCE_DIR}/src/tool/results/log.cpp)
 list(FILTER sources EXCLUDE REGEX "/symbols/(module|symbolizer)\\.cpp$")
 add_library(fuzzed_reports STATIC ${sources})
 target_compile_options(fuzzed_reports PUBLIC -O1 -gline-tables-only -fsanitize=fuzzer-no-link ${sanitizers})
@@ -11,7 +12,7 @@ target_link_options(fuzzed_reports PUBLIC -fsanitize=fuzzer ${sanitizers})
 target_link_libraries(fuzzed_reports PUBLIC belay_abi belay_llvm_headers LLVMSupport)
 set_target_properties(fuzzed_reports PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-foreach(name formats models options record site_table)
+foreach(name formats models options record site_table stored)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE fuzzed_reports)
 endforeach()

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(unit_tests ${sources})
 target_compile_definitions(unit_tests PRIVATE BELAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(unit_tests PRIVATE belay_abi belay_reports GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE belay_abi belay_results GTest::gtest_main)
 
 # The runtime's own structures. The wrappers are left out, so the tests themselves use the C library's heap.
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*_test.cpp)

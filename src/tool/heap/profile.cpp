@@ -78,13 +78,15 @@ void keepLargest(Sites& sites) {
 
 std::uint64_t HeapSite::growth() const {
   std::size_t rises = 0;
+  std::size_t sinceRise = 0;
   std::uint64_t highest = 0;
   for (const std::uint64_t level : history) {
     if (level < highest - (highest / 4)) return 0;
     rises += level > highest ? 1 : 0;
+    sinceRise = level > highest ? 0 : sinceRise + 1;
     highest = std::max(highest, level);
   }
-  return rises >= 4 && 2 * rises >= history.size() ? highest - history.front() : 0;
+  return rises >= 4 && 2 * rises >= history.size() && 4 * sinceRise <= history.size() ? highest - history.front() : 0;
 }
 
 std::string encode(const HeapProfile& profile) { return toJson(profile); }

@@ -12,7 +12,7 @@ struct HeapSite {
   std::uint64_t bytes = 0, blocks = 0, allocations = 0, bytesAtPeak = 0;
   std::vector<std::uint64_t> history;  ///< `bytes` at even times.
 
-  /// What it gained, if it rose in most periods and never fell far. Otherwise 0.
+  /// What it gained, if it rose in most periods, lately too, and never fell far. Otherwise 0.
   [[nodiscard]] std::uint64_t growth() const;
 };
 

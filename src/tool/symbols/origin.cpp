@@ -3,6 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
 
+#include <array>
+
 namespace belay::tool {
 namespace {
 
@@ -24,8 +26,11 @@ Origin originOfModule(llvm::StringRef path) {
 
 bool isInSystemHeader(const Frame& frame) {
   if (frame.file.name.empty()) return startsWithAny(frame.function, {"std::", "__gnu_cxx::"});
-  // A compiler run as /bin/c++ reaches libstdc++'s headers through the link /lib, which normalising cannot see.
-  return startsWithAny(frame.file.normalPath(), {"/usr/include/", "/usr/lib/", "/usr/local/include/", "/include/c++/"});
+  // A compiler may be installed anywhere, and has its headers with it.
+  const std::string path = frame.file.normalPath();
+  return startsWithAny(path, {"/usr/include/", "/usr/lib/", "/usr/local/include/"}) ||
+         llvm::any_of(std::array{"/include/c++/", "/lib/gcc/", "/lib/clang/"},
+                      [&](const char* part) { return path.contains(part); });
 }
 
 bool isRuntimeFunction(llvm::StringRef name) {
