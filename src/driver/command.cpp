@@ -98,6 +98,8 @@ std::vector<std::string> compilerFlags(const Invocation& invocation, const Check
                         "-fno-omit-frame-pointer", "-fno-delete-null-pointer-checks", "-fno-discard-value-names",
                         "-D__BELAY__=1");
     flags.emplace_back("-Wno-pass-failed");  // checks can keep a loop from doing as its pragma asks
+    // Otherwise unoptimised code alone would abort in the library, even at `&empty[0]`.
+    flags.emplace_back("-D_GLIBCXX_NO_ASSERTIONS");
     // Counts are worked out from one another, so threads must lose none.
     if (checks.countsCoverage)
       llvm::append_values(flags, kCountingFlag, "-fcoverage-mapping", "-fprofile-update=atomic");

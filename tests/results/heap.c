@@ -1,6 +1,5 @@
 // RUN: rm -rf %t.d && belay-cc -O1 %s -o %t.bin && mkdir %t.d && cd %t.d && mkfifo in out
-// RUN: BELAY_OPTIONS=results=r %t.bin < in > out &
-// RUN: exec 3> in && read -r line < out
+// RUN: BELAY_OPTIONS=results=r %t.bin < in > out & exec 3> in && read -r line < out
 // RUN: belay heap r | FileCheck %s -DSTATE="still running"
 // RUN: exec 3>&- && wait $! && rm %t.bin
 // RUN: belay heap r | FileCheck %s -DSTATE=ended

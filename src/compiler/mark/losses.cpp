@@ -1,5 +1,6 @@
 // Marks the places where a pointer that may be the last to its block is overwritten or dropped, or is made into an
 // integer that no scan would know.
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
@@ -42,6 +43,40 @@ Instruction* lastUserOfTemporary(CallBase& call) {
   }
   // A user that is out of this line is under a condition, or cleans up after an exception.
   return all_of(users, [](const Instruction* user) { return user->getParent()->isLandingPad(); }) ? last : nullptr;
+}
+
+/// Whether the use of a fresh block only sets it up, or takes it down after an exception.
+bool onlyBuilds(const Use& use) {
+  const auto* call = dyn_cast<CallBase>(use.getUser());
+  if (call == nullptr)
+    return isa<ICmpInst>(use.getUser()) || (isa<StoreInst>(use.getUser()) && use.getOperandNo() == 1);
+  if (!isRealCall(*call)) return markerKindOf(*call) != MarkerKind::Set;
+  return use.getOperandNo() == 0 && (isConstructor(call->getCalledFunction()) || call->getParent()->isLandingPad() ||
+                                     call->getParent()->getName().starts_with("arraydestroy"));
+}
+
+/// `new[]` of a class and `new` that may return null have branches. Gives their join, if nothing takes the result.
+BasicBlock* endOfIgnoredNew(CallBase& call) {
+  SmallSetVector<Value*, 8> values;
+  values.insert(&call);
+  BasicBlock* afterLoop = nullptr;
+  BasicBlock* afterTest = nullptr;
+  for (std::size_t next = 0; next < values.size(); ++next) {
+    for (Use& use : values[next]->uses()) {
+      auto* user = cast<Instruction>(use.getUser());
+      const StringRef block = user->getParent()->getName();
+      if (isa<PHINode>(user) && block.starts_with("new.cont")) afterTest = user->getParent();
+      if (user->getName().starts_with("arrayctor.done"))
+        afterLoop = user->getParent()->getTerminator()->getSuccessor(0);
+      if (isa<GetElementPtrInst>(user) ||
+          (isa<PHINode>(user) && (afterTest == user->getParent() || block.starts_with("array")))) {
+        values.insert(user);
+      } else if (!onlyBuilds(use)) {
+        return nullptr;
+      }
+    }
+  }
+  return afterTest != nullptr ? afterTest : afterLoop;
 }
 
 /// The parameter that a temporary goes to, if the user's own function in this file has it.
@@ -265,6 +300,10 @@ class LossMarker {
   }
 
   void visitResult(CallBase& call) {
+    if (BasicBlock* end = heapCallOf(call) == HeapCall::Allocate ? endOfIgnoredNew(call) : nullptr) {
+      markResult(call, siteOfResult(call), *end->getFirstInsertionPt());
+      return;
+    }
     Instruction* last = lastUserOfTemporary(call);
     if (last == nullptr || call.isMustTailCall() || isa<CallBrInst>(call) ||
         (last->isTerminator() && !isa<InvokeInst>(last)) ||
@@ -277,7 +316,11 @@ class LossMarker {
     MarkedSite site = siteOfResult(call);
     if (isPassed) site.fate = Fate::Passed;
     if (isPassed) site.callee = calleeNameOf(*user);
-    IRBuilder<> builder(pointAfter(*last));
+    markResult(call, site, *pointAfter(*last));
+  }
+
+  void markResult(CallBase& call, const MarkedSite& site, Instruction& before) {
+    IRBuilder<> builder(&before);
     builder.SetCurrentDebugLocation(call.getDebugLoc());
     Value* none = ConstantPointerNull::get(builder.getPtrTy());
     Marker::create(builder, MarkerKind::Loss, compilation_, site, {&call, none, none});

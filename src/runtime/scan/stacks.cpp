@@ -65,8 +65,9 @@ void findPointersOnStack(Range live, Address copy, bool isExact, void (*finder)(
   Address inner = 0;  // the frame that gave the previous roots
   while (const Address place = isExact ? stack.nextRoots(done) : 0) {
     const auto& roots = stack.read<abi::Roots>(place);
-    // What a function has saved for a caller that gave its roots, or has from it as arguments, is among those.
-    const bool isCaller = inner != 0 && stack.read<Address>(inner) == roots.frame;
+    // What a function has saved for a caller that gave its roots is among those.
+    // The frame pointer would not tell, since plain code in between may leave it as it was.
+    const bool isCaller = inner != 0 && inner + 16 == roots.stackPointer;
     if (!isCaller && (inner != 0 || !stack.isLeaf(place))) {
       find({inner != 0 ? inner - kSavedRegisters : done, roots.stackPointer});
     }

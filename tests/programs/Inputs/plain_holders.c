@@ -19,10 +19,19 @@ void* take_from_the_box(void) {
   return block;
 }
 
+// The frame has no frame pointer.
+void* hold_on_the_stack(void* (*make)(void), void (*call)(void)) {
+  void* volatile block = make();
+  call();
+  return block;
+}
+
 // During the call, the block is in a register that the callee saves.
 void* hold_during(void* (*make)(void), void (*call)(void)) {
-  void* block = make();
+  register void* block __asm__("r12") = make();
+  __asm__ volatile("" : "+r"(block));
   call();
+  __asm__ volatile("" : "+r"(block));
   return block;
 }
 

@@ -12,6 +12,7 @@
 void keep(void*), keep_per_thread(void*), keep_in_a_box(void*), move_pointer(void** to, void** from);
 void *give_back(void), *give_back_per_thread(void), *take_from_the_box(void);
 void* hold_during(void* (*make)(void), void (*call)(void));
+void* hold_on_the_stack(void* (*make)(void), void (*call)(void));
 
 static void *here, *there;
 
@@ -35,6 +36,7 @@ int main(int argc, char** argv) {
   move_pointer(&there, &here);
 
   finish(hold_during(make, scan));
+  finish(hold_on_the_stack(make, scan));
   finish(give_back());
   finish(give_back_per_thread());
   finish(take_from_the_box());

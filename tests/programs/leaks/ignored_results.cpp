@@ -22,6 +22,7 @@ int main() {
   if (CHOSEN) PICK(, delete) new Widget;                   // expect: leak
   if (CHOSEN) PICK(, delete[]) new Widget[3];              // expect: leak
   if (CHOSEN) PICK(, delete) new (std::nothrow) Widget;    // expect: leak
+  if (CHOSEN) PICK(, delete[]) new (std::nothrow) Widget[2];  // expect: leak
   if (CHOSEN) PICK(, delete) original.clone();             // expect: leak
   if (CHOSEN) PICK(, delete) make();                       // expect: leak
   if (CHOSEN) PICK(, delete) owner.release();              // expect: leak
