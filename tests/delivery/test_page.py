@@ -7,7 +7,6 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.select import Select
 
 
 class Page(unittest.TestCase):
@@ -57,7 +56,7 @@ class Page(unittest.TestCase):
         heading = self.texts("h2")
         self.browser.refresh()
         self.assertEqual(self.texts("h2"), heading)
-        Select(self.all("select")[0]).select_by_value("file")
+        self.all("select")[0].send_keys(Keys.ARROW_DOWN)
         self.assertIn("src/double_free.c", "".join(self.texts("summary")))
 
     def test_source_and_names_stay_text(self):

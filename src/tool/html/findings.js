@@ -4,7 +4,10 @@ const placeName = (place) => (place.file ? `${place.file}:${place.line}` : place
 
 function sourceAt(place, className = "") {
   if (!place.source) return null;
-  const { before, line: [start, marked, end], after } = place.source;
+  const { before, line: [start, text, rest], after } = place.source;
+  // Where only a column is known, the name that starts there is marked.
+  const name = /^\w$/.test(text) ? rest.match(/^\w*/)[0] : "";
+  const [marked, end] = [text + name, rest.slice(name.length)];
   return html("pre", { class: `source ${className}` },
     before.map((text, index) => sourceLine(place.line - before.length + index, "", text)),
     sourceLine(place.line, "here", start, marked && html("mark", {}, marked), end),
