@@ -122,10 +122,10 @@ constexpr std::string_view takePath(std::string_view& text) {
   }
   const char* const start = text.data();
   std::size_t length = takeField(text, kSeparators).size();
-  while (!text.empty() && (text.data()[-1] == ' ' || text.data()[-1] == ',')) {
+  while (!text.empty() && std::string_view(" ,").contains(*std::prev(text.data()))) {
     std::string_view rest = text;
     const std::string_view word = takeField(rest, kSeparators);
-    if (word.find('=') != std::string_view::npos) break;
+    if (word.contains('=')) break;
     if (!word.empty()) length = word.data() + word.size() - start;
     text = rest;
   }
@@ -138,7 +138,7 @@ inline std::optional<OptionError> parseOptions(Options& options, std::string_vie
     std::string_view rest = text;
     std::string_view value = takeField(text, kSeparators);
     if (value.empty()) continue;
-    const bool hasValue = value.find('=') != std::string_view::npos;
+    const bool hasValue = value.contains('=');
     const std::string_view name = takeField(value, "=");
     const auto* option = std::ranges::find(kOptions, name, &OptionInfo::name);
     if (option != kOptions.end() && option->type == OptionType::Path) {

@@ -11,6 +11,8 @@ target_precompile_headers(belay_passes PRIVATE
 
 file(GLOB frontend CONFIGURE_DEPENDS frontend/*.cpp)
 add_library(belay_plugin MODULE ${frontend})
+target_precompile_headers(belay_plugin PRIVATE
+  <clang/AST/ASTContext.h> <clang/AST/RecursiveASTVisitor.h> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
 target_link_libraries(belay_plugin PRIVATE belay_passes)
 # The library asks for the loop of std::find to be unrolled, which Clang cannot always do.
 target_compile_options(belay_plugin PRIVATE -Wno-pass-failed)

@@ -36,7 +36,7 @@ LOOPS = (
     (1, "for (int half = 0; half < 2; half++) for ({I} i = 1 + half * (n / 2 - 1); i < (half ? n - 1 : n / 2); i++)"),
 )
 
-# `d` is written and `s` only read. `{x}` is added to an index that every round uses, of the array that stands beside it.
+# `d` is written and `s` only read. `{x}` is added to an index that every round uses, of the array beside it.
 BODIES = (
     ("s", "sum += s[i{x}];"),
     ("s", "sum += s[n - 1 - i{x}];"),

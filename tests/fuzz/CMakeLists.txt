@@ -10,6 +10,7 @@ add_library(fuzzed_reports STATIC ${sources})
 target_compile_options(fuzzed_reports PUBLIC -O1 -gline-tables-only -fsanitize=fuzzer-no-link ${sanitizers})
 target_link_options(fuzzed_reports PUBLIC -fsanitize=fuzzer ${sanitizers})
 target_link_libraries(fuzzed_reports PUBLIC belay_abi belay_llvm_headers LLVMSupport)
+target_precompile_headers(fuzzed_reports PRIVATE <llvm/Support/FormatVariadic.h> <llvm/Support/JSON.h> <algorithm>)
 set_target_properties(fuzzed_reports PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 foreach(name formats models options record site_table stored)

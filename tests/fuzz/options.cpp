@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (const auto error = parseOptions(options, {reinterpret_cast<const char*>(data), size})) {
     std::ostringstream message;
     describe(*error, message);
-    require(message.str().find(error->name) != std::string::npos, "a refusal names the option");
+    require(message.str().contains(error->name), "a refusal names the option");
   }
   for (const OptionInfo& option : kOptions) {
     const std::uint32_t largest = option.type == OptionType::Kinds ? kindsAt(Level::Strict) : option.largest;

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cstdio>
 #include <cstdlib>
+#include <iostream>
 
 /// Stops the fuzzer, which then saves the input, unless a property holds.
 inline void require(bool holds, const char* property) {
   if (holds) return;
-  std::fprintf(stderr, "does not hold: %s\n", property);
+  std::cerr << "does not hold: " << property << '\n';
   std::abort();
 }

@@ -13,6 +13,7 @@
 #include <fstream>
 #include <map>
 #include <mutex>
+#include <print>
 #include <string>
 #include <thread>
 #include <vector>
@@ -131,7 +132,7 @@ int main(int argc, char** argv) {
     std::array<std::jthread, connectionCount> clients;
     for (int i = 0; i < connectionCount; ++i) clients[i] = std::jthread(ask, sockets[i], first + i, end, requests / 4);
     for (std::jthread& client : clients) client.join();
-    std::fprintf(stderr, "served %ld %ld\n", end, residentKib());
+    std::println(stderr, "served {} {}", end, residentKib());
     if (tenth < 10) std::this_thread::sleep_until(earliestEnd);
   }
   for (const int socket : sockets) close(socket);

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <memory>
+#include <print>
 #include <random>
 #include <span>
 #include <vector>
@@ -23,7 +24,7 @@ constexpr size_t kPoolSize = 4 << 20;  // of the seeded bytes that zlib and the 
 
 void require(bool condition, const char* what) {
   if (condition) return;
-  std::fprintf(stderr, "soak: %s failed\n", what);
+  std::println(stderr, "soak: {} failed", what);
   std::_Exit(1);
 }
 
@@ -146,7 +147,7 @@ class Soak {
   }
 
   void printSummary() const {
-    std::printf("%zu bytes in %zu pieces (%.1f%% of the bytes below 128)\n", bytes_, pieces_, 100.0 * low_ / bytes_);
+    std::println("{} bytes in {} pieces ({:.1f}% of the bytes below 128)", bytes_, pieces_, 100.0 * low_ / bytes_);
   }
 
  private:

@@ -26,7 +26,7 @@ std::string pickValue(const OptionInfo& option, std::mt19937& random, std::uint3
 constexpr std::string_view kPaths[] = {"out", "/tmp/a=b", "my results, café/x", "a:b halt=1", ""};
 
 std::string spell(std::string_view path, std::mt19937& random) {
-  const bool needsQuotes = path.empty() || path.find(':') != std::string_view::npos;
+  const bool needsQuotes = path.empty() || path.contains(':');
   const std::string quote = std::array{"'", "\"", ""}[random() % (needsQuotes ? 2 : 3)];
   return quote + std::string(path) + quote;
 }

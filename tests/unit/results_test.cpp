@@ -36,6 +36,7 @@ TEST_F(Results, AChangedByteLosesAtMostTheLinesBesideIt) {
   for (int round = 0; round < 2000; ++round) {
     std::vector<std::string> bodies(5);
     std::vector<LogLine> lines;
+    lines.reserve(bodies.size());
     for (std::string& body : bodies) lines.push_back({"tag", body = "{" + textOf("ab \xff", 20) + "}"});
     std::string log = logOf(lines);
     const std::size_t start = log.find('\n') + 1;

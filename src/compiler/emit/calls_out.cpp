@@ -59,6 +59,28 @@ Value* siteOf(const Emission& emission, const CallBase& call) {
   return emission.descriptors.site(call.getDebugLoc(), calls.empty() ? Excerpt{} : calls.back().callee);
 }
 
+struct CallOut {
+  Value* callee;
+  Value* site;
+  ArrayRef<Value*> pointers, written;
+  bool lends;
+};
+
+void tellRuntime(Code& code, Provenances& provenances, const CallOut& out) {
+  const auto goesAlong = [&](Value* pointer) {
+    return is_contained(out.written, pointer) && is_contained(out.pointers, pointer) &&
+           !provenances.isInVariable(pointer);
+  };
+  for (Value* pointer : out.written) {
+    if (!goesAlong(pointer)) code.call(Entry::handOver, {provenances.ofHolder(pointer), pointer});
+  }
+  for (ArrayRef<Value*> rest = out.pointers; !rest.empty(); rest = rest.drop_front(kPointersPerCallOut)) {
+    std::uint32_t flags = out.lends ? abi::kLendsBlocks : 0;
+    for (unsigned index = 0; index < kPointersPerCallOut; ++index) flags |= goesAlong(rest[index]) ? 1U << index : 0;
+    code.call(Entry::callOut, {out.callee, out.site, rest[0], rest[1], rest[2], code.getInt32(flags)});
+  }
+}
+
 }  // namespace
 
 void ifPrefixLacks(Code& code, Value* callee, bool isIndirect, int distance, std::uint32_t wanted, Code::Lazy slow) {
@@ -91,18 +113,8 @@ void emitCallOut(const Emission& emission, Provenances& provenances, CallBase& c
   code.SetInsertPoint(&call);
   Value* callee = call.isInlineAsm() ? code.getInt64(0) : code.address(call.getCalledOperand());
   Value* site = isIndirect ? siteOf(emission, call) : ConstantPointerNull::get(code.getPtrTy());
-  const auto goesAlong = [&](Value* pointer) {
-    return is_contained(written, pointer) && is_contained(pointers, pointer) && !provenances.isInVariable(pointer);
-  };
   const auto callOut = [&] {
-    for (Value* pointer : written) {
-      if (!goesAlong(pointer)) code.call(Entry::handOver, {provenances.ofHolder(pointer), pointer});
-    }
-    for (ArrayRef<Value*> rest = pointers; !rest.empty(); rest = rest.drop_front(kPointersPerCallOut)) {
-      std::uint32_t flags = lends ? abi::kLendsBlocks : 0;
-      for (unsigned index = 0; index < kPointersPerCallOut; ++index) flags |= goesAlong(rest[index]) ? 1U << index : 0;
-      code.call(Entry::callOut, {callee, site, rest[0], rest[1], rest[2], code.getInt32(flags)});
-    }
+    tellRuntime(code, provenances, {callee, site, pointers, written, lends});
     return nullptr;
   };
   if (isSurelyPlain(call) || (known != nullptr && known->hasExternalWeakLinkage())) {

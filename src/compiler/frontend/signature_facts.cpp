@@ -99,7 +99,7 @@ class Collector : public DynamicRecursiveASTVisitor {
   /// Empty where it holds a number that the code generator may give out in another order.
   std::string symbolOf(const NamedDecl& declaration) {
     const std::string symbol = names_.getName(&declaration);
-    return symbol.find("$_") == std::string::npos ? llvm::GlobalValue::dropLLVMManglingEscape(symbol).str() : "";
+    return !symbol.contains("$_") ? llvm::GlobalValue::dropLLVMManglingEscape(symbol).str() : "";
   }
 
   bool addUse(const ValueDecl& declaration) {

@@ -37,7 +37,7 @@ void reportUnset(Finding& finding, abi::UseKind kind, const UnsetSource& source)
 }
 
 bool isSpoilt(const abi::Use& use, std::uint64_t value, std::uint64_t bits, std::uint64_t wanted) {
-  return (bits & wanted) != 0 && !(use.isSettledByOneBit && (value & wanted & ~bits) != 0);
+  return (bits & wanted) != 0 && (!use.isSettledByOneBit || (value & wanted & ~bits) == 0);
 }
 
 [[gnu::noinline]] void reportValue(const abi::Use& use, std::uint64_t value, const UnsetSource& source,

@@ -14,7 +14,7 @@ using namespace runtime;
 const char* belay_coverageFile(const void* inModule) {
   const std::optional<Module> module = keepsResults() ? moduleAt(addressOf(inModule)) : std::nullopt;
   if (!module) return nullptr;
-  if (resultsFolder().find('%') != std::string_view::npos) {
+  if (resultsFolder().contains('%')) {
     die("Clang cannot write coverage to ", resultsFolder(), ", since that path has a '%'");
   }
   const char* file = pathOf(*module);

@@ -12,7 +12,7 @@ Mapping parseMapping(std::string_view line) {
   mapping.range = {takeNumber(start, 16), takeNumber(end, 16)};
   const std::string_view permissions = abi::takeField(line, " ");
   mapping.readable = permissions.starts_with('r');
-  mapping.writable = permissions.find('w') != std::string_view::npos;
+  mapping.writable = permissions.contains('w');
   mapping.shared = permissions.ends_with('s');
   for (int field = 0; field < 3; ++field) abi::takeField(line, " ");  // offset, device, inode
   line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
@@ -26,7 +26,7 @@ std::optional<Mapping> MemoryMap::next() {
 }
 
 std::optional<std::string_view> Lines::next() {
-  while (unread_.find('\n') == std::string_view::npos) {
+  while (!unread_.contains('\n')) {
     const std::size_t kept = unread_.size();
     std::ranges::copy(unread_, buffer_.begin());
     const std::size_t added = file_.read(buffer_.data() + kept, buffer_.size() - kept, offset_);

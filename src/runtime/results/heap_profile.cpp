@@ -96,9 +96,10 @@ struct Profile {
     if (number != 0) return number;
     const std::uint64_t count = heap->siteCount;
     if (count == room && (room == kMostSites || !makeRoom(2 * room))) return number = 1;
+    Site& added = *std::to_address(sites().end());
     for (std::size_t index = 0; index < depth; ++index) {
-      sites().data()[count].frames[index] = placeOfModule(pathOf(modules[index])) << LiveHeap::kModuleShift |
-                                            ((pcs[index] - 1 - modules[index].bias) & abi::kAddressMask);
+      added.frames[index] = placeOfModule(pathOf(modules[index])) << LiveHeap::kModuleShift |
+                            ((pcs[index] - 1 - modules[index].bias) & abi::kAddressMask);
     }
     __atomic_store_n(&heap->siteCount, count + 1, __ATOMIC_RELEASE);
     return number = count + 1;

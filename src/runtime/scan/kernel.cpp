@@ -16,7 +16,7 @@ namespace {
 void findInLines(const char* path, std::string_view kind, std::string_view label, std::span<char> buffer, Sink sink) {
   Lines lines(path, buffer);
   while (std::optional<std::string_view> line = lines.next()) {
-    if (!line->starts_with(kind) || line->find(label) == std::string_view::npos) continue;
+    if (!line->starts_with(kind) || !line->contains(label)) continue;
     line->remove_prefix(line->find(label) + label.size());
     line->remove_prefix(std::min(line->find_first_not_of(' '), line->size()));
     findPointer(takeNumber(*line, 16), sink);

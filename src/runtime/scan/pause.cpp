@@ -162,7 +162,8 @@ OthersPaused::~OthersPaused() {
 
 void letOthersComeToRest() {
   // By the thread's own time, so that a busy machine gives the same result.
-  constexpr std::uint64_t kTurn = 1'000'000, kLongestWait = 250'000'000;
+  constexpr std::uint64_t kTurn = 1'000'000;
+  constexpr std::uint64_t kLongestWait = 250'000'000;
   constexpr timespec kNap{0, 100'000};
   const std::uint64_t deadline = timeOn(CLOCK_MONOTONIC) + kLongestWait;
   forEachOtherThread([&](const Thread& thread) {

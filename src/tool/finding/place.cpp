@@ -11,7 +11,7 @@ const Frame& placeOf(const Stack& stack) {
   if (stack.empty()) return kNowhere;
   // A destructor with no line is one that the compiler wrote, to carry out its caller's `delete`.
   const auto own = llvm::find_if(stack, [](const Frame& frame) {
-    return frame.origin == Origin::User && (frame.hasLine() || frame.function.find('~') == std::string::npos);
+    return frame.origin == Origin::User && (frame.hasLine() || !frame.function.contains('~'));
   });
   return own == stack.end() ? stack.front() : *own;
 }

@@ -151,7 +151,7 @@ Heaps readHeaps(const Folders& folders, std::size_t most, std::uint64_t pid) {
   Heaps heaps{.count = paths.size()};
   for (const auto& rank : ranked) {
     if (heaps.largest.size() == most) break;
-    const std::string& path = std::get<std::string>(rank);
+    const auto& path = std::get<std::string>(rank);
     if (llvm::Expected<HeapProfile> profile = readProfile(path)) {
       heaps.largest.push_back(describe(path, std::move(*profile)));
     } else {

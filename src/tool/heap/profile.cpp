@@ -11,13 +11,13 @@ namespace belay::tool {
 using abi::LiveHeap;
 using llvm::StringRef;
 
-static bool fields(HeapSite& site, const auto& field) {
+bool fields(HeapSite& site, const auto& field) {
   return field("stack", site.stack) && field("bytes", site.bytes) && field("blocks", site.blocks) &&
          field("allocations", site.allocations) && field("bytes_at_peak", site.bytesAtPeak) &&
          field("history", site.history);
 }
 
-static bool fields(HeapProfile& profile, const auto& field) {
+bool fields(HeapProfile& profile, const auto& field) {
   return field("bytes", profile.bytes) && field("peak", profile.peak) && field("peak_step", profile.peakStep) &&
          field("step_nanoseconds", profile.stepNanoseconds) && field("levels", profile.levels) &&
          field("sizes", profile.sizes) && field("frames", profile.frames) && field("sites", profile.sites);

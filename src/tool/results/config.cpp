@@ -5,6 +5,7 @@
 #include <llvm/Support/Path.h>
 #include <toml++/toml.h>
 
+#include <ranges>
 #include <sstream>
 
 #include "abi/options.h"
@@ -50,9 +51,8 @@ std::string spell(const toml::node& node) {
 }
 
 std::vector<StringRef> namesIn(const auto& table) {
-  std::vector<StringRef> names;
-  for (const auto& row : table) names.emplace_back(row.name);
-  return names;
+  return table | std::views::transform([](const auto& row) { return StringRef(row.name); }) |
+         std::ranges::to<std::vector>();
 }
 
 class Parser {
@@ -101,7 +101,7 @@ class Parser {
     abi::Options options;
     std::optional<abi::OptionError> error = abi::setOption(options, key.str(), value);
     const abi::OptionInfo* option = std::ranges::find(abi::kOptions, key.str(), &abi::OptionInfo::name);
-    if (option->path != nullptr && (!node.is_string() || value.find('\n') != std::string::npos)) {
+    if (option->path != nullptr && (!node.is_string() || value.contains('\n'))) {
       error = {key.str(), value, option};
     }
     if (error) {

@@ -13,17 +13,17 @@ namespace belay::tool {
 
 using llvm::StringRef;
 
-static bool fields(Snippet& snippet, const auto& field) {
+bool fields(Snippet& snippet, const auto& field) {
   return field("path", snippet.path) && field("first", snippet.first) && field("lines", snippet.lines) &&
          field("file_hash", snippet.fileHash);
 }
 
-static bool fields(Entry& entry, const auto& field) {
+bool fields(Entry& entry, const auto& field) {
   return field.required("finding", entry.finding) && field("sources", entry.sources) && field("root", entry.root) &&
          field("in_repository", entry.isInRepository) && field("suppressed", entry.wasSuppressed);
 }
 
-static bool fields(Process& process, const auto& field) {
+bool fields(Process& process, const auto& field) {
   return field("host", process.host) && field("pid", process.pid) && field("started", process.started) &&
          field("command", process.command);
 }

@@ -111,7 +111,7 @@ std::string adviceFor(const Finding& finding) {
     return "unchecked code or an integer had the block's address too, and may have lost it later than this";
   }
   if (finding.reason == Reason::Input) return "a width, as in `%15s`, limits what is stored";
-  if (finding.reason == Reason::Overlap && finding.callee.find("print") == std::string::npos) {
+  if (finding.reason == Reason::Overlap && !finding.callee.contains("print")) {
     return "`memmove` may copy between overlapping ranges";
   }
   if (finding.reason == Reason::Size && finding.operation == Operation::Delete) {

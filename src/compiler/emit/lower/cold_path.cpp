@@ -143,7 +143,8 @@ bool ColdPath::write(ArrayRef<Value*> results) {
       continue;
     }
     if (last != nullptr) pointBack(abi::kPointBack);
-    if (!call(*(last = next))) return false;
+    last = next;
+    if (!call(*last)) return false;
   }
   if (last == nullptr) return false;
   if (!results.empty()) pointBack(abi::kPointBack);

@@ -181,6 +181,20 @@ Value* States::unionOf(Value* one, Value* other) {
   return known;
 }
 
+std::function<Value*()> States::testOfLeaf(Value* leaf, const APInt& bits, Value* state) {
+  if (state == nullptr && leaf->getType()->isPointerTy()) {
+    return [this, leaf] { return code_.isStray(code_.CreatePtrToInt(leaf, code_.getInt64Ty())); };
+  }
+  Value* shadow = state == nullptr ? shadow_.of(cast<LoadInst>(leaf)->getPointerOperand()) : nullptr;
+  const bool isWhole =
+      bits.isAllOnes() || (state == nullptr && (loadFlagsOf(*cast<LoadInst>(leaf), bits) & abi::kLoadsBool) != 0);
+  return [=, this] {
+    Value* flags = state != nullptr ? state : shadow_.load(shadow, layout_.getTypeStoreSize(leaf->getType()));
+    return code_.CreateIsNotNull(isWhole ? flags
+                                         : code_.CreateAnd(flags, bits.zext(flags->getType()->getIntegerBitWidth())));
+  };
+}
+
 Value* States::test(const Demand& demand, bool isRoot, Code::Lazy slow, Code::Lazy fast, Code::Lazy other) {
   const Expression expression = expressionOf(demand, isRoot);
   const auto& leaves = expression.leaves;
@@ -201,18 +215,7 @@ Value* States::test(const Demand& demand, bool isRoot, Code::Lazy slow, Code::La
       allKept = allKept != nullptr ? unionOf(allKept, state) : state;
       continue;
     }
-    if (state == nullptr && leaf->getType()->isPointerTy()) {
-      tests.emplace_back([this, leaf] { return code_.isStray(code_.CreatePtrToInt(leaf, code_.getInt64Ty())); });
-      continue;
-    }
-    Value* shadow = state == nullptr ? shadow_.of(cast<LoadInst>(leaf)->getPointerOperand()) : nullptr;
-    const bool isWhole =
-        bits.isAllOnes() || (state == nullptr && (loadFlagsOf(*cast<LoadInst>(leaf), bits) & abi::kLoadsBool) != 0);
-    tests.emplace_back([=, this] {
-      Value* flags = state != nullptr ? state : shadow_.load(shadow, layout_.getTypeStoreSize(leaf->getType()));
-      return code_.CreateIsNotNull(isWhole ? flags
-                                           : code_.CreateAnd(flags, bits.zext(flags->getType()->getIntegerBitWidth())));
-    });
+    tests.push_back(testOfLeaf(leaf, bits, state));
   }
   if (allKept != nullptr) tests.emplace_back([&] { return code_.CreateIsNotNull(allKept); });
   SmallVector<Code::Lazy, 4> lazies(tests.begin(), tests.end());

@@ -81,6 +81,7 @@ class States {
               bool isOwn);
   Expression expressionOf(const Demand& demand, bool isRoot);
   void keep(llvm::Value* root);
+  std::function<llvm::Value*()> testOfLeaf(llvm::Value* leaf, const llvm::APInt& bits, llvm::Value* state);
   llvm::Value* test(const Demand& demand, bool isRoot, Code::Lazy slow, Code::Lazy fast, Code::Lazy other);
   llvm::Value* unionOf(llvm::Value* one, llvm::Value* other);
   llvm::Value* stateOfRoot(llvm::Value* root);
