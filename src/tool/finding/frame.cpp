@@ -17,7 +17,7 @@ std::string SourceFile::normalPath() const {
 }
 
 std::string Frame::location() const {
-  if (hasLine()) return llvm::formatv("{0}:{1}:{2}", file.name, line, std::max(column, 1U));
+  if (hasLine()) return file.name + ":" + std::to_string(line) + ":" + std::to_string(std::max(column, 1U));
   return llvm::formatv("{0}+{1:x}", module.empty() ? "<unknown>" : llvm::sys::path::filename(module), offset);
 }
 

@@ -25,9 +25,4 @@ void writeLcov(llvm::ArrayRef<CoveredFile> files, llvm::raw_ostream& out);
 void writeHtml(const Survey& survey, const Heaps& heaps, llvm::ArrayRef<CoveredFile> files, llvm::StringRef tab,
                llvm::raw_ostream& out);
 
-/// JSON has no way to write bytes that are not UTF-8.
-inline std::string asText(llvm::StringRef bytes) {
-  return llvm::json::isUTF8(bytes) ? bytes.str() : llvm::json::fixUTF8(bytes);
-}
-
 }  // namespace belay::tool

@@ -3,7 +3,7 @@
 #include "tool/finding/place.h"
 #include "tool/finding/record.h"
 #include "tool/formats/formats.h"
-#include "tool/results/progress.h"
+#include "tool/formats/json_lists.h"
 #include "tool/text/excerpt.h"
 #include "tool/text/short_stack.h"
 #include "tool/wording/details.h"
@@ -16,24 +16,6 @@ namespace {
 
 using llvm::StringRef;
 using llvm::json::OStream;
-
-void writeList(OStream& json, StringRef name, const auto& elements, auto write) {
-  json.attributeArray(name, [&] {
-    for (const auto& element : elements) json.object([&] { write(element); });
-  });
-}
-
-void writeValues(OStream& json, StringRef name, const auto& values) {
-  json.attributeArray(name, [&] {
-    for (const auto& value : values) {
-      if constexpr (std::is_convertible_v<decltype(value), StringRef>) {
-        json.value(asText(value));
-      } else {
-        json.value(value);
-      }
-    }
-  });
-}
 
 void writePlace(OStream& json, const Entry& entry, const Frame& frame) {
   json.attribute("function", asText(frame.function));
@@ -152,10 +134,8 @@ void writeJson(const Survey& survey, OStream& json, std::size_t mostProcesses) {
     json.attribute("file", asText(survey.config));
     json.attribute("line", unused.line);
   });
-  Progress progress("writing findings", survey.faults.size());
-  writeList(json, "findings", survey.faults, [&](const Fault& fault) {
-    progress.show(&fault - survey.faults.data());
-    writeFault(json, fault, survey.sightings.processes, mostProcesses);
+  writeFaults(json, "findings", survey, [&](OStream& own, const Fault& fault) {
+    writeFault(own, fault, survey.sightings.processes, mostProcesses);
   });
 }
 

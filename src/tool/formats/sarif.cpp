@@ -3,7 +3,7 @@
 
 #include "tool/finding/place.h"
 #include "tool/formats/formats.h"
-#include "tool/results/progress.h"
+#include "tool/formats/json_lists.h"
 #include "tool/text/short_stack.h"
 #include "tool/wording/headline.h"
 #include "tool/wording/history.h"
@@ -12,24 +12,28 @@ namespace belay::tool {
 namespace {
 
 using llvm::StringRef;
-using llvm::json::Array;
-using llvm::json::Object;
+using llvm::json::OStream;
 
 /// Single braces would be placeholders.
-Object message(StringRef text) {
+void writeMessage(OStream& json, StringRef name, StringRef text) {
   std::string doubled;
   for (const char letter : text) doubled.append(letter == '{' || letter == '}' ? 2 : 1, letter);
-  return Object{{"text", asText(doubled)}};
+  json.attributeObject(name, [&] { json.attribute("text", asText(doubled)); });
 }
 
-Object artifact(StringRef path) {
+void writeArtifact(OStream& json, StringRef path) {
   std::string uri = path.starts_with("/") ? "file://" : "";
   for (const char byte : path) {
-    uri += llvm::isAlnum(byte) || StringRef("/-._~").contains(byte) ? std::string{byte} : "%" + llvm::toHex({&byte, 1});
+    if (llvm::isAlnum(byte) || StringRef("/-._~").contains(byte)) {
+      uri += byte;
+    } else {
+      uri += "%" + llvm::toHex({&byte, 1});
+    }
   }
-  Object location{{"uri", uri}};
-  if (!path.starts_with("/")) location["uriBaseId"] = "%SRCROOT%";
-  return location;
+  json.attributeObject("artifactLocation", [&] {
+    json.attribute("uri", StringRef(uri));
+    if (!path.starts_with("/")) json.attribute("uriBaseId", "%SRCROOT%");
+  });
 }
 
 std::size_t codePointsIn(StringRef text) {
@@ -38,104 +42,103 @@ std::size_t codePointsIn(StringRef text) {
 }
 
 /// A column counts characters, which takes the line's text.
-Object region(const Entry& entry, const Frame& frame) {
-  Object region{{"startLine", frame.line}};
+void writeRegion(OStream& json, const Entry& entry, const Frame& frame) {
+  json.attribute("startLine", frame.line);
   const Snippet* snippet = snippetAt(entry.sources, frame);
-  if (snippet == nullptr || frame.column == 0) return region;
+  if (snippet == nullptr || frame.column == 0) return;
   const StringRef line = snippet->lines[frame.line - snippet->first];
   const std::size_t start = codePointsIn(line.take_front(frame.column - 1)) + 1;
-  region["startColumn"] = start;
-  if (!frame.text.empty() && line.substr(frame.column - 1).starts_with(frame.text)) {
-    region["endColumn"] = start + codePointsIn(frame.text);
-    region["snippet"] = Object{{"text", asText(frame.text)}};
-  }
-  return region;
+  json.attribute("startColumn", start);
+  if (frame.text.empty() || !line.substr(frame.column - 1).starts_with(frame.text)) return;
+  json.attribute("endColumn", start + codePointsIn(frame.text));
+  json.attributeObject("snippet", [&] { json.attribute("text", asText(frame.text)); });
 }
 
-Object location(const Entry& entry, const Frame& frame) {
-  Object location;
+void writeLocation(OStream& json, const Entry& entry, const Frame& frame) {
   if (frame.hasLine()) {
-    location["physicalLocation"] =
-        Object{{"artifactLocation", artifact(entry.pathOf(frame))}, {"region", region(entry, frame)}};
+    json.attributeObject("physicalLocation", [&] {
+      writeArtifact(json, entry.pathOf(frame));
+      json.attributeObject("region", [&] { writeRegion(json, entry, frame); });
+    });
   } else if (!frame.module.empty()) {
-    location["physicalLocation"] =
-        Object{{"artifactLocation", artifact(frame.module)},
-               {"address", Object{{"relativeAddress", static_cast<std::int64_t>(frame.offset)}}}};
+    json.attributeObject("physicalLocation", [&] {
+      writeArtifact(json, frame.module);
+      json.attributeObject("address", [&] { json.attribute("relativeAddress", frame.offset); });
+    });
   }
-  if (!frame.function.empty()) {
-    location["logicalLocations"] = Array{Object{{"fullyQualifiedName", asText(frame.function)}, {"kind", "function"}}};
-  }
-  return location;
+  if (frame.function.empty()) return;
+  writeList(json, "logicalLocations", llvm::ArrayRef(frame.function), [&](const std::string& function) {
+    json.attribute("fullyQualifiedName", asText(function));
+    json.attribute("kind", "function");
+  });
 }
 
-Object stack(const Entry& entry, const Stack& frames, StringRef what) {
-  Array list;
-  for (const Frame& frame : withoutStartUp(frames)) list.push_back(Object{{"location", location(entry, frame)}});
-  return Object{{"message", message(what)}, {"frames", std::move(list)}};
+void writeStack(OStream& json, const Entry& entry, const Stack& frames, StringRef what) {
+  json.object([&] {
+    writeMessage(json, "message", what);
+    writeList(json, "frames", withoutStartUp(frames), [&](const Frame& frame) {
+      json.attributeObject("location", [&] { writeLocation(json, entry, frame); });
+    });
+  });
 }
 
-Object result(const Survey& survey, const Fault& fault) {
+void writeResult(OStream& json, const Survey& survey, const Fault& fault) {
   const Entry& entry = *fault.entry;
   const Finding& finding = entry.finding;
   const std::string headline = headlineOf(finding);
-  Array related;
-  Array stacks{stack(entry, finding.stack, headline)};
-  for (const Step& step : historyOf(finding)) {
-    Object place = location(entry, step.place);
-    place["id"] = related.size() + 1;
-    place["message"] = message(step.what);
-    related.push_back(std::move(place));
-    if (!step.stack.empty()) stacks.push_back(stack(entry, step.stack, step.what));
-  }
-  Array processes;
-  for (const std::uint32_t process : llvm::ArrayRef(fault.processes).take_front(20)) {
-    processes.push_back(asText(survey.sightings.processes[process].name()));
-  }
-  Object result;
-  result["ruleId"] = StringRef(abi::nameOf(finding.kind));
-  result["ruleIndex"] = static_cast<int>(finding.kind);
-  result["level"] = "error";
-  result["message"] = message(headline);
-  result["locations"] = Array{location(entry, placeOf(finding.stack))};
-  result["relatedLocations"] = std::move(related);
-  result["stacks"] = std::move(stacks);
-  result["partialFingerprints"] = Object{{"belayFingerprint/v1", fault.id()}};
-  result["occurrenceCount"] = std::max<std::uint64_t>(fault.count, 1);
-  result["properties"] = Object{{"processCount", fault.processes.size()}, {"processes", std::move(processes)}};
-  if (survey.fixed) result["baselineState"] = fault.isInBaseline ? "unchanged" : "new";
-  return result;
+  const std::vector<Step> history = historyOf(finding);
+  json.attribute("ruleId", StringRef(abi::nameOf(finding.kind)));
+  json.attribute("ruleIndex", static_cast<int>(finding.kind));
+  json.attribute("level", "error");
+  writeMessage(json, "message", headline);
+  writeList(json, "locations", llvm::ArrayRef(placeOf(finding.stack)),
+            [&](const Frame& place) { writeLocation(json, entry, place); });
+  writeList(json, "relatedLocations", history, [&](const Step& step) {
+    json.attribute("id", &step - history.data() + 1);
+    writeMessage(json, "message", step.what);
+    writeLocation(json, entry, step.place);
+  });
+  json.attributeArray("stacks", [&] {
+    writeStack(json, entry, finding.stack, headline);
+    for (const Step& step : history) {
+      if (!step.stack.empty()) writeStack(json, entry, step.stack, step.what);
+    }
+  });
+  json.attributeObject("partialFingerprints", [&] { json.attribute("belayFingerprint/v1", fault.id()); });
+  json.attribute("occurrenceCount", std::max<std::uint64_t>(fault.count, 1));
+  json.attributeObject("properties", [&] {
+    json.attribute("processCount", fault.processes.size());
+    writeValues(json, "processes",
+                llvm::map_range(llvm::ArrayRef(fault.processes).take_front(20),
+                                [&](std::uint32_t process) { return survey.sightings.processes[process].name(); }));
+  });
+  if (survey.fixed) json.attribute("baselineState", fault.isInBaseline ? "unchanged" : "new");
 }
 
-Object driver() {
-  Array rules;
-  for (const abi::KindInfo& kind : abi::kKinds) {
-    Array tags{"security"};
+void writeDriver(OStream& json) {
+  json.attribute("name", "Belay");
+  json.attribute("semanticVersion", BELAY_VERSION);
+  writeList(json, "rules", abi::kKinds, [&](const abi::KindInfo& kind) {
+    std::vector<std::string> tags{"security"};
     for (const StringRef number : llvm::split(kind.cwe, ' ')) tags.push_back(("external/cwe/cwe-" + number).str());
-    rules.push_back(Object{
-        {"id", StringRef(kind.name)},
-        {"shortDescription", message(kind.meaning)},
-        {"fullDescription", message(kind.meaning)},
-        {"help", message(("`belay explain " + StringRef(kind.name) + "` shows a faulty program and its fix.").str())},
-        {"defaultConfiguration", Object{{"level", "error"}}},
-        {"properties", Object{{"tags", std::move(tags)}, {"precision", "very-high"}}}});
-  }
-  return Object{{"name", "Belay"}, {"semanticVersion", BELAY_VERSION}, {"rules", std::move(rules)}};
+    json.attribute("id", StringRef(kind.name));
+    writeMessage(json, "shortDescription", kind.meaning);
+    writeMessage(json, "fullDescription", kind.meaning);
+    writeMessage(json, "help",
+                 ("`belay explain " + StringRef(kind.name) + "` shows a faulty program and its fix.").str());
+    json.attribute("defaultConfiguration", llvm::json::Object{{"level", "error"}});
+    json.attribute("properties", llvm::json::Object{{"tags", tags}, {"precision", "very-high"}});
+  });
 }
 
 }  // namespace
 
 void writeSarif(const Survey& survey, llvm::raw_ostream& out) {
-  llvm::json::OStream json(out);
-  Progress progress("writing findings", survey.faults.size());
+  OStream json(out);
   const auto writeRun = [&] {
-    json.attribute("tool", Object{{"driver", driver()}});
+    json.attributeObject("tool", [&] { json.attributeObject("driver", [&] { writeDriver(json); }); });
     json.attribute("columnKind", "unicodeCodePoints");
-    json.attributeArray("results", [&] {
-      for (const auto& [index, fault] : llvm::enumerate(survey.faults)) {
-        progress.show(index);
-        json.value(result(survey, fault));
-      }
-    });
+    writeFaults(json, "results", survey, [&](OStream& own, const Fault& fault) { writeResult(own, survey, fault); });
   };
   json.object([&] {
     json.attribute("$schema",

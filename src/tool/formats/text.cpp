@@ -121,13 +121,13 @@ std::string share(std::size_t reached, std::size_t all) {
 }  // namespace
 
 void printFindings(const Survey& survey, bool color, llvm::raw_ostream& out) {
-  Progress progress("writing findings", survey.faults.size());
-  for (const auto& [index, fault] : llvm::enumerate(survey.faults)) {
-    if (!out.is_displayed()) progress.show(index);
-    if (fault.isInBaseline) continue;
-    printReport(fault.entry->finding, fault.entry->sources, color, out,
+  const auto print = [&](std::size_t index, llvm::raw_ostream& own) {
+    const Fault& fault = survey.faults[index];
+    if (fault.isInBaseline) return;
+    printReport(fault.entry->finding, fault.entry->sources, color, own,
                 {{"seen", describeHits(fault, survey.sightings.processes)}, {"id", {fault.id()}}});
-  }
+  };
+  Progress("writing findings", survey.faults.size()).writeEach(print, [&](llvm::StringRef text) { out << text; });
   out << "belay: " << survey.summary() << '\n';
 }
 

@@ -5,15 +5,14 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <chrono>
+#include <utility>
 
 namespace belay::tool {
 
 class Progress {
  public:
   Progress(const char* task, std::size_t total) : task_(task), total_(total) {}
-  ~Progress() {
-    if (isShown_ && isOnTerminal_) llvm::errs() << "\r\x1b[K";
-  }
+  ~Progress() { hide(); }
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
@@ -29,15 +28,39 @@ class Progress {
   }
 
   /// Calls `work` with each number below the total, from several threads.
-  void forEach(llvm::function_ref<void(std::size_t)> work) {
-    constexpr std::size_t kBatch = 1024;
+  void forEach(llvm::function_ref<void(std::size_t)> work, llvm::function_ref<void()> afterBatch = [] {}) {
     for (std::size_t done = 0; done < total_; done += kBatch) {
       show(done);
       llvm::parallelFor(done, std::min(done + kBatch, total_), work);
+      afterBatch();
     }
   }
 
+  /// `take` gets, in order, each text that `write` has made in some thread.
+  void writeEach(llvm::function_ref<void(std::size_t, llvm::raw_ostream&)> write,
+                 llvm::function_ref<void(llvm::StringRef)> take) {
+    std::vector<std::string> texts(kBatch);
+    const auto writeOne = [&](std::size_t index) {
+      llvm::raw_string_ostream out(texts[index % kBatch]);
+      out.SetBuffered();
+      write(index, out);
+      out.flush();
+    };
+    forEach(writeOne, [&] {
+      if (llvm::outs().is_displayed()) hide();
+      for (std::string& text : texts) {
+        if (!text.empty()) take(text);
+        text.clear();
+      }
+    });
+  }
+
  private:
+  void hide() {
+    if (std::exchange(isShown_, false) && isOnTerminal_) llvm::errs() << "\r\x1b[K";
+  }
+
+  static constexpr std::size_t kBatch = 1024;
   using Clock = std::chrono::steady_clock;
 
   const char* task_;

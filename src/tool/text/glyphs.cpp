@@ -15,6 +15,7 @@ bool changesDirection(llvm::UTF32 point) {
 }  // namespace
 
 Glyph takeGlyph(llvm::StringRef& text) {
+  if (llvm::isPrint(text.front())) return {.shown = {std::exchange(text, text.drop_front()).front()}, .width = 1};
   const llvm::UTF8* next = text.bytes_begin();
   llvm::UTF32 point = 0;
   const bool legal =
@@ -28,8 +29,14 @@ Glyph takeGlyph(llvm::StringRef& text) {
 
 std::string printable(llvm::StringRef text) {
   std::string shown;
-  while (!text.empty()) shown += text.consume_front("\t") ? " " : takeGlyph(text).shown;
-  return shown;
+  for (;;) {
+    const std::size_t plain =
+        std::ranges::find_if_not(text, [](char byte) { return llvm::isPrint(byte); }) - text.begin();
+    shown += text.take_front(plain);
+    text = text.drop_front(plain);
+    if (text.empty()) return shown;
+    shown += text.consume_front("\t") ? " " : takeGlyph(text).shown;
+  }
 }
 
 }  // namespace belay::tool
