@@ -108,6 +108,7 @@ long residentKib() {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): one fails the run, as it should
 int main(int argc, char** argv) {
   const long requests = argc == 2 ? std::strtol(argv[1], nullptr, 10) : 0;
   if (requests < 10) {

@@ -208,6 +208,7 @@ class Soak {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): one fails the run, as it should
 int main(int argc, char** argv) {
   if (argc != 4) {
     std::fputs("usage: soak BYTES SEED SCRATCH_FILE\n", stderr);

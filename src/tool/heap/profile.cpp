@@ -11,6 +11,7 @@ namespace belay::tool {
 using abi::LiveHeap;
 using llvm::StringRef;
 
+// NOLINTBEGIN(misc-use-internal-linkage): they are found by their arguments' namespace
 bool fields(HeapSite& site, const auto& field) {
   return field("stack", site.stack) && field("bytes", site.bytes) && field("blocks", site.blocks) &&
          field("allocations", site.allocations) && field("bytes_at_peak", site.bytesAtPeak) &&
@@ -22,6 +23,7 @@ bool fields(HeapProfile& profile, const auto& field) {
          field("step_nanoseconds", profile.stepNanoseconds) && field("levels", profile.levels) &&
          field("sizes", profile.sizes) && field("frames", profile.frames) && field("sites", profile.sites);
 }
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 

@@ -13,6 +13,7 @@ namespace belay::tool {
 
 using llvm::StringRef;
 
+// NOLINTBEGIN(misc-use-internal-linkage): they are found by their arguments' namespace
 bool fields(Snippet& snippet, const auto& field) {
   return field("path", snippet.path) && field("first", snippet.first) && field("lines", snippet.lines) &&
          field("file_hash", snippet.fileHash);
@@ -27,6 +28,7 @@ bool fields(Process& process, const auto& field) {
   return field("host", process.host) && field("pid", process.pid) && field("started", process.started) &&
          field("command", process.command);
 }
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 
