@@ -73,11 +73,13 @@ TEST_F(PointerSearch, ReadsOnlyTheRootsOfFramesThatGiveThem) {
   for (int round = 0; round < 200; ++round) {
     renewStack();
     const bool isLeaf = below(2) == 0;
-    const bool isCaller = below(2) == 0;
-    Offsets expected = giveRoots(10, isCaller ? wordAt(88) : 0, isLeaf);
+    // A plain frame may lie between the two, and leave the frame pointer alone.
+    const std::uint64_t between = 2 * below(3);
+    Offsets expected = giveRoots(10 - between, wordAt(88), isLeaf);
     expected.merge(giveRoots(50, 0, false));
-    if (!isLeaf) addRun(expected, 0, 10);
-    if (!isCaller) addRun(expected, 43, 48);
+    if (!isLeaf) addRun(expected, 0, 10 - between);
+    if (between != 0) addRun(expected, 43 - between, 48 - between);
+    addRun(expected, 50 - between, 50);
     addRun(expected, 83, 88);
     addRun(expected, 90, 100);
     ASSERT_EQ(search(), expected);
