@@ -21,7 +21,7 @@ def call(command: list[str], folder: Path) -> str:
 
 def source_apt() -> list[str]:
     """An apt-get command that knows the source packages of the Debian mirrors that this machine uses."""
-    home = CACHE / "apt"
+    home = CACHE / "source-lists"
     command = ["apt-get", f"-oDir::Etc::sourcelist={home}/sources.list", "-oDir::Etc::sourceparts=-",
                f"-oDir::State::lists={home}/lists", "-oDir::Cache::pkgcache=", "-oDir::Cache::srcpkgcache="]
     (home / "lists" / "partial").mkdir(parents=True, exist_ok=True)
