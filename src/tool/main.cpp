@@ -1,4 +1,6 @@
 // The `belay` command.
+#include <malloc.h>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -138,6 +140,7 @@ class CommandLine {
 }  // namespace belay::tool
 
 int main(int argc, char** argv) {
+  mallopt(M_TOP_PAD, 16 << 20);  // a large report would grow the heap a few pages at a time
   try {
     return belay::tool::CommandLine().run(argc, argv);
   } catch (const std::exception& error) {

@@ -23,8 +23,24 @@ void moveRoots(Sightings& sightings, const std::string& sourceRoot) {
   }
 }
 
+/// The parser recurses.
+bool isTooDeep(llvm::StringRef json) {
+  constexpr int kDeepest = 100;
+  int depth = 0;
+  bool isInString = false;
+  for (std::size_t index = 0; index < json.size() && depth <= kDeepest; ++index) {
+    const char byte = json[index];
+    if (byte == '\\') ++index;
+    if (byte == '"') isInString = !isInString;
+    if (!isInString && (byte == '[' || byte == '{')) ++depth;
+    if (!isInString && (byte == ']' || byte == '}')) --depth;
+  }
+  return depth > kDeepest;
+}
+
 llvm::Expected<std::vector<Identity>> identitiesInReport(llvm::StringRef text) {
   text.consume_front("\xef\xbb\xbf");
+  if (isTooDeep(text)) return llvm::createStringError("it is nested more deeply than any report");
   llvm::Expected<llvm::json::Value> report = llvm::json::parse(text);
   if (!report) return report.takeError();
   const llvm::json::Object* top = report->getAsObject();
