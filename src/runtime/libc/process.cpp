@@ -60,6 +60,7 @@ void afterFork() {
 
 void afterForkInChild() {
   afterFork();
+  freeLoadersLock();
   forgetOtherThreads();
   forgetFindings();
   forgetWatcher();
@@ -107,6 +108,7 @@ void atExit(int status, void* /*unused*/) {
   }
   if (options.historyDepth != 0) traceDepth = options.historyDepth;
   watchFatalSignals();
+  findLoadersLock();
   pthread_atfork(beforeFork, afterFork, afterForkInChild);
   on_exit(atExit, nullptr);
 }

@@ -1,13 +1,17 @@
 #include "runtime/platform/modules.h"
 
 #include <link.h>
-
+#include <pthread.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
+
 #include <climits>
 #include <span>
 
 namespace belay::runtime {
 namespace {
+
+pthread_mutex_t* loadersLock;
 
 /// Calls `visit` with each loaded segment and its module, until it returns true.
 template <typename Visit>
@@ -33,6 +37,32 @@ Module describe(const dl_phdr_info& module, const Elf64_Phdr& header, Range segm
 }
 
 }  // namespace
+
+// It has no name. It is the one in the loader's data that this thread holds during a visit, and not afterwards.
+void findLoadersLock() {
+  const long thread = systemCall(SYS_gettid);
+  const Address loader = getauxval(AT_BASE);
+  pthread_mutex_t* held[4] = {};
+  std::size_t count = 0;
+  forEachSegment([&](const dl_phdr_info& module, const Elf64_Phdr& header, Range segment) {
+    if (loader == 0 || module.dlpi_addr != loader || (header.p_flags & PF_W) == 0) return false;
+    for (Address next = roundUp(segment.start, 8); segment.holds(next, sizeof(pthread_mutex_t)); next += 8) {
+      const auto& state = at<pthread_mutex_t>(next)->__data;
+      if (state.__owner == thread && state.__kind == PTHREAD_MUTEX_RECURSIVE && state.__count == 1 &&
+          count < std::size(held)) {
+        held[count++] = at<pthread_mutex_t>(next);
+      }
+    }
+    return false;
+  });
+  for (pthread_mutex_t* lock : std::span(held, count)) {
+    if (lock->__data.__owner != thread) loadersLock = lock;
+  }
+}
+
+void freeLoadersLock() {
+  if (loadersLock != nullptr) *loadersLock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+}
 
 const char* pathOf(const Module& module) {
   if (*module.path != 0) return module.path;

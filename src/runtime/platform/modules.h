@@ -24,4 +24,9 @@ void forEachCodeSegment(void (*visit)(const Module& module, void* context), void
 /// Calls `visit` with each writable segment of each module.
 void forEachDataSegment(void (*visit)(Range));
 
+/// glibc leaves the lock of `dl_iterate_phdr` held in a forked child, if another thread had it. The runtime's threads
+/// take it, and so do some builds of the unwinder. The first is for start-up, and the second for the child.
+void findLoadersLock();
+void freeLoadersLock();
+
 }  // namespace belay::runtime
