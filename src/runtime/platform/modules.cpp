@@ -61,7 +61,7 @@ void findLoadersLock() {
 }
 
 void freeLoadersLock() {
-  if (loadersLock != nullptr) *loadersLock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+  if (loadersLock != nullptr) loadersLock->__data = {.__kind = PTHREAD_MUTEX_RECURSIVE};
 }
 
 const char* pathOf(const Module& module) {
