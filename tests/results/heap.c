@@ -33,7 +33,7 @@ __attribute__((noinline)) void spike(void) {
 int main(void) {
   for (int index = 0; index < 100; ++index) {
     remember(index);
-    usleep(10000);
+    usleep(50000);  // so that the wait at the end is a small part of the run
   }
   spike();
   char byte;
